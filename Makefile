@@ -1,0 +1,55 @@
+PYTHON ?= python3
+VENVS ?= .venvs
+PYTEST_ARGS ?= -n auto
+
+# The newest Material and the newest Pelican cannot share an environment.
+MKDOCS := $(VENVS)/mkdocs
+PELICAN := $(VENVS)/pelican
+OLDEST := $(VENVS)/oldest
+UV := $(VENVS)/uv/bin/uv
+
+.PHONY: test test-oldest lint demo precision bench fuzz clean
+
+test: $(MKDOCS)/.ready $(PELICAN)/.ready
+	$(MKDOCS)/bin/python -m pytest $(PYTEST_ARGS) --ignore tests/on_pelican
+	$(PELICAN)/bin/python -m pytest $(PYTEST_ARGS) tests/on_pelican
+
+test-oldest: $(OLDEST)/.ready
+	$(OLDEST)/bin/python -m pytest $(PYTEST_ARGS) tests/on_mkdocs tests/on_pelican
+
+lint: $(OLDEST)/.ready
+	$(OLDEST)/bin/ruff check .
+	$(OLDEST)/bin/ruff format --check .
+	$(OLDEST)/bin/mypy
+
+demo: $(MKDOCS)/.ready $(PELICAN)/.ready
+	$(MKDOCS)/bin/python -m sample_sites.demo mkdocs
+	$(PELICAN)/bin/python -m sample_sites.demo pelican
+
+precision: $(MKDOCS)/.ready $(PELICAN)/.ready
+	$(MKDOCS)/bin/python -m tests.benchmarks.precision $(PELICAN)
+
+bench: $(MKDOCS)/.ready $(PELICAN)/.ready
+	$(MKDOCS)/bin/python -m tests.benchmarks.speed $(PELICAN) $(ONLY)
+
+fuzz: $(MKDOCS)/.ready
+	$(UV) pip install --quiet --python $(MKDOCS) atheris
+	$(MKDOCS)/bin/python -m tests.benchmarks.fuzz -max_total_time=180
+
+clean:
+	rm -rf $(VENVS)
+
+$(UV):
+	$(PYTHON) -m venv $(VENVS)/uv
+	$(VENVS)/uv/bin/python -m pip install --quiet uv
+
+$(MKDOCS)/.ready: REQUIREMENTS = -e '.[mkdocs]' --group mkdocs-sites
+$(PELICAN)/.ready: REQUIREMENTS = -e '.[pelican]' --group pelican-sites
+# The oldest generators that pyproject.toml allows. They can share, so mypy sees both here.
+$(OLDEST)/.ready: REQUIREMENTS = -e . mkdocs==1.6.0 pelican==4.10.0 \
+	--group mkdocs-sites --group pelican-sites --group lint
+
+$(VENVS)/%/.ready: pyproject.toml | $(UV)
+	$(UV) venv --quiet --clear --python $(VENVS)/uv/bin/python $(@D)
+	$(UV) pip install --quiet --compile-bytecode --python $(@D) --group test $(REQUIREMENTS)
+	touch $@

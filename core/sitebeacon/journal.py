@@ -1,0 +1,62 @@
+"""What a run tells its owner: never the key, and never a terminal's control codes."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Message(NamedTuple):
+    text: str
+    is_warning: bool
+    is_result: bool = False
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+class Journal:
+    """Keeps messages until `flush`, since a generator may turn a logged warning into a failure."""
+
+    def __init__(self, key: str | None, show: Callable[[Message], None]) -> None:
+        self._key = key
+        self._show = show
+        self._unshown: list[Message] = []
+        self._last_wait = ("", 0.0)
+        self.warnings: list[str] = []
+
+    def hide_key(self, text: str) -> str:
+        # Some hosts redirect every path to its lower-case form.
+        key = self._key
+        return text.replace(key, "<key>").replace(key.lower(), "<key>") if key else text
+
+    def clean(self, text: str) -> str:
+        return printable(self.hide_key(text))
+
+    def tell(self, text: str) -> None:
+        self._unshown.append(Message(self.clean(text), is_warning=False))
+
+    def warn(self, text: str) -> None:
+        self.warnings.append(self.clean(text))
+        self._unshown.append(Message(self.warnings[-1], is_warning=True))
+
+    def conclude(self, text: str, *, is_warning: bool) -> None:
+        self._unshown.append(Message(self.clean(text), is_warning, is_result=True))
+        self.flush()
+
+    def waiting(self, for_what: str, seconds_left: float) -> None:
+        """A plain line whenever the state changes, and one a minute while it does not."""
+        if (for_what, seconds_left // 60) != self._last_wait:
+            self._last_wait = (for_what, seconds_left // 60)
+            self.tell(f"waiting up to {seconds_left:.0f} s: {for_what}")
+            self.flush()
+
+    def flush(self) -> None:
+        while self._unshown:
+            self._show(self._unshown.pop(0))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,22 @@
+"""Every limit in one place. docs/limits.md says what happens past each."""
+
+MB = 1024 * 1024
+
+# Set by the protocols.
+URL_LENGTH = 2047
+URLS_PER_REQUEST = 10_000
+SITEMAP_URLS = 50_000
+SITEMAP_BYTES = 50 * MB
+NEWS_URLS = 1_000
+IMAGES_PER_PAGE = 1_000
+
+# Set by some hosts.
+HOSTED_FILE_BYTES = 25_000_000
+
+# Our own, well above real sites.
+SITE_URLS = 2_000_000
+PAGE_BYTES = 32 * MB
+MANIFEST_BYTES = 256 * MB
+REPLY_BYTES = 1 * MB
+FETCHED_SITEMAPS = 200
+REDIRECTS = 5

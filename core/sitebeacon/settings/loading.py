@@ -1,0 +1,76 @@
+"""Merging the places where settings come from, and validating them once."""
+
+import dataclasses
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from sitebeacon import urls
+from sitebeacon.errors import SettingsError
+from sitebeacon.settings.parsers import suggestion
+from sitebeacon.settings.schema import FIELDS, Settings
+
+
+def load_settings(
+    configured: object, config_dir: Path, flags: Mapping[str, object] | None = None
+) -> Settings:
+    """Flags override the environment, which overrides the config file."""
+    if not isinstance(configured, Mapping):
+        raise SettingsError("The settings must be a mapping of names to values, such as {}.")
+    for name in configured:
+        if name not in FIELDS:
+            hint = suggestion(str(name), list(FIELDS)) or f" The settings: {', '.join(FIELDS)}."
+            raise SettingsError(f"There is no setting {name!r}.{hint}")
+
+    given = {
+        name: (label, value)
+        for name, label, value in _sources(configured, flags or {})
+        if value is not None and value != () and str(value).strip()
+    }
+    parsed = {name: _parse(name, label, value) for name, (label, value) in given.items()}
+    settings = Settings(**parsed)
+
+    def anchored(name: str, path: Path) -> Path:
+        typed_in_shell = (flags or {}).get(name) is not None
+        return (path if typed_in_shell else config_dir / path).absolute()
+
+    previous = settings.previous
+    return dataclasses.replace(
+        settings,
+        state_dir=anchored("state_dir", settings.state_dir),
+        previous=anchored("previous", previous) if isinstance(previous, Path) else previous,
+    )
+
+
+def _sources(
+    configured: Mapping[str, object], flags: Mapping[str, object]
+) -> Iterator[tuple[str, str, object]]:
+    """Each setting's name, what its source calls it, and its value; the weakest first."""
+    yield "key", "INDEXNOW_KEY", os.environ.get("INDEXNOW_KEY")
+    for name, field in FIELDS.items():
+        yield name, f"The setting {name!r}", configured.get(name)
+        if not isinstance(field.default, tuple):
+            variable = f"SITEBEACON_{name.upper()}"
+            yield name, variable, os.environ.get(variable)
+        yield name, f"--{name.replace('_', '-')}", flags.get(name)
+
+
+def _parse(name: str, label: str, value: object) -> Any:
+    metadata = FIELDS[name].metadata
+    try:
+        return metadata["parse"](value)
+    except ValueError as error:
+        shown = "is not valid" if metadata["secret"] else f"cannot be {value!r}"
+        remedy = str(error) if str(error).endswith("?") else f"{str(error).rstrip('.')}."
+        raise SettingsError(f"{label} {shown}: {remedy}") from None
+
+
+def parse_site_url(value: object, label: str) -> str:
+    example = "the address where the site is published, such as https://example.org/docs/"
+    if not value:
+        raise SettingsError(f"{label} is not set. Set it to {example}")
+    try:
+        return urls.site_url(str(value))
+    except ValueError as error:
+        raise SettingsError(f"{label} cannot be {value!r}: {error}. Use {example}") from None

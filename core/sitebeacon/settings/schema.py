@@ -1,0 +1,99 @@
+"""The settings, each with its default, its parser and its line of help."""
+
+import dataclasses
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from sitebeacon import values
+from sitebeacon.settings import parsers
+
+T = TypeVar("T")
+
+
+def _setting(
+    default: object, parse: Callable[[object], T], summary: str, *, secret: bool = False
+) -> T:
+    metadata = {"parse": parse, "help": summary, "secret": secret}
+    return cast(T, dataclasses.field(default=default, metadata=metadata, repr=not secret))
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Settings:
+    key: str | None = _setting(
+        None, parsers.key, "The IndexNow key. Default: INDEXNOW_KEY.", secret=True
+    )
+    key_location: str | None = _setting(
+        None, parsers.key_location, "The key file: a path in the site, or a URL.", secret=True
+    )
+    verify_key: bool = _setting(True, values.yes_no, "Fetch the live key file before sending.")
+    endpoint: str = _setting(
+        parsers.ENGINES["indexnow"], parsers.endpoint, "An engine's name, or a URL."
+    )
+    submit: str = _setting(
+        "auto",
+        parsers.choice("auto", "build", "after-deploy", "never"),
+        "When to send: auto, build, after-deploy or never.",
+    )
+    production_branch: str | None = _setting(
+        None, parsers.text, "The only branch that sends from CI."
+    )
+    previous: str | Path = _setting(
+        "auto", parsers.previous, "The previous manifest: auto, live, local, a path or a URL."
+    )
+    state_dir: Path = _setting(
+        Path(".cache/sitebeacon"), parsers.path, "Where local copies and report.json go."
+    )
+    first_run: str = _setting(
+        "adopt", parsers.choice("adopt", "all"), "On an existing site: adopt its sitemap, or all."
+    )
+    on_error: str = _setting(
+        "warn", parsers.choice("warn", "fail"), "On a delivery or history problem: warn or fail."
+    )
+    max_wait: float | None = _setting(
+        None, parsers.seconds, "Seconds that one run may spend waiting and retrying."
+    )
+    allow_mass_removal: bool = _setting(False, values.yes_no, "Send removals that are held.")
+    exclude: tuple[str, ...] = _setting((), parsers.patterns, "A pattern of paths to leave out.")
+    include: tuple[str, ...] = _setting((), parsers.patterns, "A pattern of other files to list.")
+    content_selector: str | None = _setting(
+        None, parsers.selector, "CSS for the region of a page that is its content."
+    )
+    ignore_selectors: tuple[str, ...] = _setting(
+        (), parsers.selectors, "CSS for a part of a page that is not content."
+    )
+    sitemap_file: str = _setting("sitemap.xml", parsers.sitemap_file, "The sitemap's name.")
+    images: bool = _setting(True, values.yes_no, "List each page's images in the sitemap.")
+    videos: bool = _setting(True, values.yes_no, "List each page's videos in the sitemap.")
+    news_publication: str | None = _setting(
+        None, parsers.text, "The publication's name; turns on sitemap-news.xml."
+    )
+    news_include: tuple[str, ...] = _setting(
+        (), parsers.patterns, "A pattern of the articles that are news."
+    )
+    robots_txt: bool = _setting(True, values.yes_no, "Name the sitemap in robots.txt.")
+
+    @property
+    def wait_in_build(self) -> float:
+        return 30.0 if self.max_wait is None else self.max_wait
+
+    @property
+    def wait_after_deploy(self) -> float:
+        return 900.0 if self.max_wait is None else self.max_wait
+
+    def for_submit(self, output: Path) -> dict[str, object]:
+        """What `sitebeacon submit` needs later. It finds the key in `output`, not here."""
+        location = self.key_location
+        return {
+            "output": str(output),
+            "key_location": location.replace(self.key, "<key>") if location and self.key else None,
+            "verify_key": self.verify_key,
+            "endpoint": self.endpoint,
+            "production_branch": self.production_branch,
+            "max_wait": self.max_wait,
+        }
+
+
+FIELDS: dict[str, dataclasses.Field[Any]] = {
+    field.name: field for field in dataclasses.fields(Settings)
+}

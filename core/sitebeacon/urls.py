@@ -1,0 +1,157 @@
+"""Spelling and comparing URLs.
+
+A *site URL* is normalised and ends in a slash. A *path* is what follows it in a page's URL,
+percent-encoded once; the home page's is empty.
+"""
+
+import functools
+import ipaddress
+import re
+from urllib.parse import quote, unquote, urljoin, urlsplit
+
+_PATH_SAFE = "/:@!$&'()*+,;=~"
+_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}|%")
+_HOST = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?")
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_PRIVATE_SUFFIXES = (".local", ".internal", ".lan", ".home.arpa", ".test", ".invalid", ".example")
+_FILE_ENDING = re.compile(r"(?:(?:^|/)index\.html?|\.html?|/)$", re.IGNORECASE)
+_INDEX_FILE = re.compile(r"(?<![^/])index\.html?$")
+
+# Most links need no work. These match them, so that they can skip the general, slow route.
+_PLAIN = r"(?:[\w~-][\w.~-]*/)*(?:[\w~-][\w.~-]*)?"
+_PLAIN_PATH = re.compile(_PLAIN, re.ASCII)
+_PLAIN_LINK = re.compile(rf"(https?://[a-z][a-z0-9.-]*/|/|(?:\.\./)*){_PLAIN}(?:#[\w.-]+)?", re.A)
+_CLEAN_PATH = re.compile(r"(?!/|https?:)(?:[\w.~/:@!$&'()*+,;=?-]|%[0-9A-F]{2})*+", re.ASCII)
+_DOT_SEGMENT = re.compile(r"(?:^|/)(?:\.|%2E){1,2}(?:/|$)")
+
+
+def encode(text: str) -> str:
+    """Percent-encode what a URL cannot hold, and leave what is encoded already."""
+    escaped = _ESCAPE.sub(lambda found: "%25" if found[0] == "%" else found[0].upper(), text)
+    return quote(escaped, safe=_PATH_SAFE + "%?", errors="replace")
+
+
+def normalise(url: str) -> str:
+    """The one spelling of an absolute http(s) URL, or ValueError."""
+    parts = urlsplit(url.strip())
+    if parts.scheme not in _DEFAULT_PORTS or not parts.hostname:
+        raise ValueError("it must start with https:// or http:// and name a host")
+    host = _ascii_host(parts.hostname)
+    if parts.port not in (None, _DEFAULT_PORTS[parts.scheme]):
+        host += f":{parts.port}"
+    query = f"?{encode(parts.query)}" if parts.query else ""
+    fragment = f"#{encode(parts.fragment)}" if parts.fragment else ""
+    return f"{parts.scheme}://{host}{encode(parts.path) or '/'}{query}{fragment}"
+
+
+@functools.lru_cache(maxsize=1024)
+def _ascii_host(host: str) -> str:
+    if ":" in host:
+        return f"[{ipaddress.IPv6Address(host.partition('%')[0])}]"
+    if not host.isascii():
+        import idna  # the standard library's codec turns faß.de into another domain
+
+        host = idna.encode(host, uts46=True).decode("ascii")
+    if not _HOST.fullmatch(host):
+        raise ValueError("its host name is not valid")
+    return host
+
+
+def site_url(text: str) -> str:
+    """The normalised form of a site's address, or ValueError."""
+    url = normalise(text)
+    if "?" in url or "#" in url or urlsplit(text.strip()).username:
+        raise ValueError("it must not hold a query, a fragment or a user name")
+    return _INDEX_FILE.sub("", url).rstrip("/") + "/"
+
+
+def resolve(base: str, link: str) -> str | None:
+    """Where a link on the page at `base` leads; None if it is not to the web, or unparsable."""
+    if link and (plain := _PLAIN_LINK.fullmatch(link)) and link[0] != "#":
+        start = plain[1]
+        if start.startswith("http"):
+            return link
+        if start == "/":
+            return origin(base) + link
+        folder = base.rsplit("/", len(start) // 3 + 1)[0]
+        if folder.count("/") >= 2:
+            return f"{folder}/{link[len(start) :]}"
+    try:
+        return normalise(urljoin(base, link.strip()))
+    except ValueError:
+        return None
+
+
+def origin(url: str) -> str:
+    return url[: url.index("/", len("https://"))]
+
+
+def host(url: str) -> str:
+    """The host, with its port unless that is the default."""
+    return url.split("/", 3)[2]
+
+
+def is_host_root(site: str) -> bool:
+    return site.count("/") == 3
+
+
+def below(site: str, url: str) -> str | None:
+    """The path of `url` within `site`, over http or https; None if it lies outside."""
+    if url.startswith(site):
+        return url[len(site) :]
+    prefix, rest = site.partition("://")[2], url.partition("://")[2]
+    return rest[len(prefix) :] if rest.startswith(prefix) else None
+
+
+def is_clean_path(path: str) -> bool:
+    """Whether a path from an untrusted source is well formed and stays within its site."""
+    if _PLAIN_PATH.fullmatch(path):
+        return True
+    return bool(_CLEAN_PATH.fullmatch(path)) and not _DOT_SEGMENT.search(path)
+
+
+def encode_file(file: str) -> str:
+    """A file's own path: a % or ? in its name is a character like any other."""
+    if _PLAIN_PATH.fullmatch(file):
+        return file
+    return quote(file, safe=_PATH_SAFE, errors="surrogateescape")
+
+
+def path_of_file(file: str, *, strip_html: bool = False) -> str:
+    """The path at which hosts serve a file."""
+    path = encode_file(file)
+    folder, slash, name = path.rpartition("/")
+    if name in ("index.html", "index.htm"):
+        return folder + slash
+    return path.removesuffix(".html") if strip_html else path
+
+
+def identity(path: str) -> str:
+    """What `x`, `x/`, `x.html` and `x/index.html` have in common: hosts may serve each from one."""
+    return _FILE_ENDING.sub("", unquote(path))
+
+
+def path_of_page(file: str, link: str) -> str:
+    """The generator's spelling of a page's path, if a host would serve `file` there."""
+    link = link.removeprefix("./").lstrip("/")
+    for path in (encode_file(link), encode(link)):
+        if identity(path) == identity(encode_file(file)):
+            return path
+    return path_of_file(file)
+
+
+def is_loopback(url: str) -> bool:
+    name = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(name).is_loopback
+    except ValueError:
+        return f".{name}".endswith(".localhost")
+
+
+def is_private(url: str) -> bool:
+    """Whether a search engine could not reach this URL."""
+    name = (urlsplit(url).hostname or "").rstrip(".")
+    try:
+        return not ipaddress.ip_address(name).is_global
+    except ValueError:
+        return "." not in name or name.endswith((".localhost", *_PRIVATE_SUFFIXES))
