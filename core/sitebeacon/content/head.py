@@ -1,0 +1,88 @@
+"""What a page tells crawlers about itself."""
+
+import contextlib
+import re
+from typing import NamedTuple
+
+from sitebeacon import urls, values
+from sitebeacon.content import html
+from sitebeacon.content.html import Element
+
+MARKED_NOINDEX = "it is marked noindex"
+REDIRECTS = "it redirects to another page"
+NOINDEX = re.compile(r"(?<![\w-])noindex|(?:^|,)\s*none\s*(?:,|$)", re.IGNORECASE)
+_ROBOT_NAMES = ("robots", "googlebot", "bingbot")
+_REFRESH_TARGET = re.compile(r"[\d.\s]*[;,]\s*\S")
+_SMALL_PAGE = 2048
+_TINY_FILE = 400
+
+
+class Head(NamedTuple):
+    refusal: str | None = None
+    canonical: str | None = None
+    language: str | None = None
+    alternates: tuple[tuple[str, str], ...] = ()
+    title: str = ""
+    description: str = ""
+    base: str | None = None
+    published: int | None = None
+
+
+def opening_of(source: bytes) -> bytes:
+    """As much of a page as `read` needs, for when the rest would be parsed in vain."""
+    end = source.find(b"</head>")
+    if end < 0 or len(source) < _SMALL_PAGE:
+        return source
+    rest = source[end:].lower()
+    return source if b"<meta" in rest or b"videoobject" in rest else source[:end]
+
+
+def read(root: Element, source: bytes, url: str) -> Head:
+    refusal = _not_a_page(source)
+    canonical = base = published = None
+    title = description = ""
+    alternates = []
+    for element in root.iter("meta", "link", "title", "base"):
+        get, tag = element.get, element.tag
+        if tag == "meta":
+            name, content = get("name", "").strip().lower(), get("content", "")
+            if name == "description":
+                description = description or content
+            elif name in _ROBOT_NAMES and NOINDEX.search(content):
+                refusal = refusal or MARKED_NOINDEX
+            elif not name and _redirects(element, len(source)):
+                refusal = REDIRECTS
+            elif get("property") == "article:published_time":
+                with contextlib.suppress(ValueError):
+                    published = values.moment(content)
+        elif tag == "link":
+            relations = get("rel", "").lower().split()
+            if "canonical" in relations and not canonical and (link := get("href", "").strip()):
+                canonical = (urls.resolve(base or url, link) or "").partition("#")[0] or None
+            elif "alternate" in relations and (language := get("hreflang")) and not get("type"):
+                if target := urls.resolve(base or url, get("href", "")):
+                    alternates.append((language, target))
+        elif tag == "base":
+            base = base or urls.resolve(url, get("href", ""))
+        elif not title and next(element.iterancestors("svg"), None) is None:
+            title = html.text_of(element)
+    language = root.get("lang")
+    return Head(
+        refusal, canonical, language, tuple(alternates), title, description, base, published
+    )
+
+
+def _redirects(meta: Element, page_size: int) -> bool:
+    if meta.get("http-equiv", "").strip().lower() != "refresh":
+        return False
+    # A full page may send only visitors without JavaScript elsewhere.
+    optional = page_size > _SMALL_PAGE and next(meta.iterancestors("noscript"), None) is not None
+    return not optional and bool(_REFRESH_TARGET.match(meta.get("content", "")))
+
+
+def _not_a_page(source: bytes) -> str | None:
+    if source[:64].lstrip().startswith((b"{%", b"{#")):
+        return "it is a template that was copied, not rendered"
+    if len(source) < _TINY_FILE and re.search(rb"-verification: ?\w|>Verification: ?\w", source):
+        return "it is a search engine's verification file"
+    return None

@@ -1,0 +1,73 @@
+"""Parsing HTML as forgivingly as a browser does."""
+
+import functools
+import re
+from typing import TypeAlias
+
+from lxml import etree
+
+from sitebeacon import files
+
+Element: TypeAlias = etree._Element
+
+_PARSER = etree.HTMLParser(
+    encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True
+)
+_STRAY_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
+
+
+class TooDeep(Exception):
+    """The parser gave up part-way, so the tree lacks some of the page."""
+
+
+def as_utf8(data: bytes) -> bytes:
+    return data if data.isascii() and 0 not in data[:4] else files.decode(data).encode()
+
+
+def parse(source: bytes) -> Element:
+    """The `html` element of UTF-8 source. It always has a `body`."""
+    # libxml2 mislays what follows these end tags; browsers add it to the body.
+    end = source.find(b"</body>")
+    if end < 0 or len(source) - end > 24:
+        source = _STRAY_END.sub(b"", source)
+    root = etree.fromstring(source, _PARSER) if source and not source.isspace() else None
+    if root is None:
+        root = etree.Element("html")
+    elif any(error.type_name == "ERR_RESOURCE_LIMIT" for error in _PARSER.error_log):
+        raise TooDeep
+    if root.find("body") is None:
+        etree.SubElement(root, "body")
+    return root
+
+
+def parse_fragment(markup: str) -> Element:
+    return body_of(parse(b"<body>" + markup.encode(errors="replace")))
+
+
+def body_of(root: Element) -> Element:
+    return next(root.iterchildren("body"))
+
+
+def text_of(element: Element) -> str:
+    return " ".join(etree.tostring(element, method="text", encoding=str, with_tail=False).split())
+
+
+def drop(element: Element) -> None:
+    """Empty an element in place, which keeps the text after it and any iteration over it safe."""
+    element.clear(keep_tail=True)
+
+
+@functools.lru_cache(maxsize=256)
+def compile_selector(css: str) -> etree.XPath:
+    import cssselect
+
+    try:
+        selector = etree.XPath(cssselect.HTMLTranslator().css_to_xpath(css))
+        selector(etree.Element("html"))  # a namespace prefix fails only when it is used
+    except (cssselect.SelectorError, etree.XPathError, RecursionError) as error:
+        raise ValueError(f"expected a CSS selector such as div.content ({error})") from None
+    return selector
+
+
+def select(root: Element, css: str) -> list[Element]:
+    return list(compile_selector(css)(root))

@@ -1,0 +1,213 @@
+"""Learning a theme's furniture from a sample of its pages.
+
+A *place* is a route from the body, such as `div.wrap > div.foot`. It is furniture when it says
+the same on nearly every page that has it, links apart. Even then it is dropped from a page only
+if it says nothing new there, so an edit to one page cannot hide in it.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from lxml import etree
+
+from sitebeacon.content import html, noise
+from sitebeacon.content.head import Head
+from sitebeacon.content.html import Element
+
+SAMPLE_SIZE = 24
+_DEEPEST = 10
+_CONTAINERS = {
+    "div",
+    "main",
+    "article",
+    "section",
+    "header",
+    "center",
+    "table",
+    "tbody",
+    "tr",
+    "td",
+}
+_TITLE_SEPARATOR = re.compile(r"\s+[-|\u2013\u2014·•»«\u203a:/~]+\s+")
+_WORD = re.compile(r"\w+")
+_DATE_WORD = re.compile(
+    r"\d+(?:st|nd|rd|th)?|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+    r"|mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}",
+    re.IGNORECASE,
+)
+_SKIPPED = "ancestor::script or ancestor::style or ancestor::svg"
+_ALL_TEXT = etree.XPath(f".//text()[not({_SKIPPED})]", smart_strings=False)
+# A title is often a link to its own page.
+_UNLINKED_TEXT = etree.XPath(
+    f".//text()[not({_SKIPPED}) and (not(ancestor::a) or ancestor::h1 or ancestor::h2)]",
+    smart_strings=False,
+)
+_PROSE = etree.XPath(
+    f".//text()[not({_SKIPPED} or ancestor::a or ancestor::h1 or ancestor::h2)]",
+    smart_strings=False,
+)
+_SOURCES = etree.XPath("descendant-or-self::*[not(self::script)]/@src", smart_strings=False)
+
+Words = frozenset[str]
+Occurrences = dict[int, list[Element]]
+"""The elements at one place, by the number of the sampled page."""
+
+
+class Layout(NamedTuple):
+    furniture: dict[str, Words]
+    """Each place that is furniture, and the words that it usually has."""
+    boilerplate: frozenset[str]
+
+    def strip(self, body: Element) -> None:
+        for place, elements in _find(body, self.furniture):
+            if _says_only(elements, self.furniture[place]):
+                for element in elements:
+                    html.drop(element)
+                    if element.tail and not _WORD.search(element.tail):
+                        element.tail = " "  # the bars between a menu's links
+
+    def own_titles(self, head: Head) -> set[str]:
+        return set(_TITLE_SEPARATOR.split(head.title)) - self.boilerplate
+
+    def own_description(self, head: Head) -> str:
+        return "" if head.description in self.boilerplate else head.description
+
+
+NO_LAYOUT = Layout({}, frozenset())
+
+
+def learn(sample: Sequence[tuple[Head, Element]]) -> Layout:
+    bodies = [body for _, body in sample]
+    titles = (set(_TITLE_SEPARATOR.split(head.title)) for head, _ in sample)
+    descriptions = ({head.description} for head, _ in sample)
+    boilerplate = _common(titles, 0.6) | _common(descriptions, 0.3)
+    everywhere = {number: [body] for number, body in enumerate(bodies)}
+    return recall(_Survey(bodies).furniture(everywhere, ()), boilerplate, bodies)
+
+
+def recall(places: Iterable[str], boilerplate: Iterable[str], bodies: Sequence[Element]) -> Layout:
+    """The layout with these places as its furniture, whatever they say on today's pages."""
+    sayings: dict[str, list[Words]] = {place: [] for place in sorted(places)}
+    for body in bodies:
+        for place, elements in _find(body, sayings):
+            sayings[place].append(_words(elements, _ALL_TEXT))
+    furniture = {place: _common(said, 0.6) for place, said in sayings.items()}
+    return Layout(furniture, frozenset(boilerplate) - {""})
+
+
+class _Survey:
+    def __init__(self, bodies: Sequence[Element]) -> None:
+        prose = [frozenset(_WORD.findall(" ".join(_PROSE(body)))) for body in bodies]
+        site_wide = _common(prose, 0.9)
+        self._own_prose = [words - site_wide for words in prose]
+
+    def furniture(self, parents: Occurrences, route: tuple[str, ...]) -> Iterator[str]:
+        places: dict[str, Occurrences] = defaultdict(lambda: defaultdict(list))
+        for number, (parent, *_) in parents.items():
+            for step, child in _steps(parent):
+                places[step][number].append(child)
+        among_prose = any(
+            _words(paragraphs, _PROSE) & self._own_prose[number]
+            for number, (parent, *_) in parents.items()
+            if (paragraphs := [p for p in parent.iterchildren("p") if not p.attrib])
+        )
+        for step, found in places.items():
+            if len(found) < 2:
+                continue
+            here = (*route, step)
+            if self._is_furniture(found, here, len(found) / len(parents), among_prose):
+                yield " > ".join(here)
+            elif _tag(step) in _CONTAINERS and len(here) < _DEEPEST:
+                yield from self.furniture({n: es for n, es in found.items() if len(es) == 1}, here)
+
+    def _is_furniture(
+        self, found: Occurrences, route: tuple[str, ...], share: float, among_prose: bool
+    ) -> bool:
+        def mostly(votes: Iterable[object]) -> bool:
+            return sum(map(bool, votes)) >= 0.8 * len(found)
+
+        said = [_words(elements, _ALL_TEXT) for elements in found.values()]
+        usual = _common(said, 0.6)
+        if not any(said) or not mostly(_says_only(elements, usual) for elements in found.values()):
+            return False
+        beside_prose = mostly(self._own_prose[number] - usual for number in found)
+        if not beside_prose and not mostly(words == usual for words in said):
+            return False  # links that vary and little else: the page is a listing
+
+        is_named = "." in route[-1] or "#" in route[-1]
+        landmarks = {"main", "article"}.intersection(map(_tag, route[:-1]))
+        on_every_page = len(found) >= 0.9 * len(self._own_prose)
+        if not among_prose:
+            return on_every_page or (is_named and beside_prose and len(found) >= 3)
+        # Next to the author's paragraphs it may be an included snippet, so ask for more.
+        if is_named and share >= 0.9 and len(found) >= 3:
+            if mostly(all(map(noise.is_mostly_links, each)) for each in found.values()):
+                return True
+        return on_every_page and (not landmarks or (is_named and "article" not in landmarks))
+
+
+def _tag(step: str) -> str:
+    return re.split(r"[.#:]", step)[0]
+
+
+def _steps(parent: Element) -> Iterator[tuple[str, Element]]:
+    """Each child under its name; one without a name also as the first or last of its kind."""
+    unnamed: dict[str, list[Element]] = {}
+    for child in parent:
+        tag = str(child.tag)
+        if classes := child.get("class", "").split():
+            yield f"{tag}.{classes[0]}", child
+        elif identifier := child.get("id"):
+            yield f"{tag}#{identifier}", child
+        elif len(child) or child.text:
+            unnamed.setdefault(tag, []).append(child)
+            yield tag, child
+    for tag, children in unnamed.items():
+        if len(children) > 1:
+            yield f"{tag}:first", children[0]
+            yield f"{tag}:last", children[-1]
+
+
+def _find(
+    parent: Element, places: Iterable[str], prefix: str = ""
+) -> list[tuple[str, list[Element]]]:
+    """The elements at each of `places` that a page has."""
+    wanted: dict[str, list[str]] = {}
+    for place in places:
+        step, _, rest = place.partition(" > ")
+        wanted.setdefault(step, []).append(rest)
+    children: dict[str, list[Element]] = {}
+    for step, child in _steps(parent) if wanted else ():
+        if step in wanted:
+            children.setdefault(step, []).append(child)
+    found = []
+    for step, elements in children.items():
+        if "" in wanted[step]:
+            found.append((prefix + step, elements))
+        elif len(elements) == 1:
+            found += _find(elements[0], wanted[step], f"{prefix}{step} > ")
+    return found
+
+
+def _words(elements: Iterable[Element], text: etree.XPath) -> Words:
+    """The words of some elements. An image's name counts as one."""
+    words: list[str] = []
+    for element in elements:
+        words += _WORD.findall(" ".join(text(element)))
+        words += (source.rpartition("/")[2] for source in _SOURCES(element))
+    return frozenset(words)
+
+
+def _says_only(elements: Sequence[Element], usual: Words) -> bool:
+    words = _words(elements, _UNLINKED_TEXT)
+    if all(next(element.iter("a"), None) is None for element in elements):
+        return words == usual
+    return all(map(_DATE_WORD.fullmatch, words - usual))  # dates and counts go with the links
+
+
+def _common(sets: Iterable[Iterable[str]], share: float) -> Words:
+    listed = list(sets)
+    counts = Counter(item for items in listed for item in items)
+    return frozenset(item for item, n in counts.items() if n >= max(2, share * len(listed)))

@@ -1,0 +1,138 @@
+"""Removing what themes and libraries put around and inside a page's content.
+
+This is the part that goes by names and roles. layout.py finds what no name gives away.
+"""
+
+import functools
+import re
+
+from lxml import etree
+
+from sitebeacon.content.html import Element, drop
+
+# Never an author's words, wherever they stand.
+_GENERATED = re.compile(
+    r"headerlink|permalink-anchor|anchor-?link|hash-link|line-?nos?\b|linenodiv|line-?number\b"
+    r"|\blnt?\b|md-source-file|md-content-button|md-feedback|revision-date|last-?(?:updated|modified)"
+    r"|related-?(?:posts|articles)|similar-?posts|neighbou?rs\b|tag-?cloud|skip-?(?:link|to)"
+)
+# An author may use these names too, so they count only on a box that is mostly links.
+_NAVIGATION = re.compile(
+    r"\b(?:nav|navbar|navigation|menu|sidebar|sphinxsidebar|breadcrumbs?|footer|widget|toc"
+    r"|pagination|paginator|pager|prev|next|related|recent|similar|share|social|blogroll)\b"
+)
+_FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "complementary", "search", "dialog"}
+_PERMALINK_SIGNS = {"¶", "#", "§", "🔗", "⚓", "⚓︎", "\u200b", "\uf0c1"}
+_BOXES = ("div", "section", "aside", "header", "footer", "nav", "ul", "ol", "dl", "form", "p")
+
+_SPAN_CLASSES = etree.XPath(".//span/@class", smart_strings=False)
+_LENGTH = etree.XPath("string-length(normalize-space())")
+_MAIN = etree.XPath("(.//*[@role='main'])[1]")
+
+
+@functools.lru_cache(maxsize=8192)
+def _words(name: str) -> str:
+    return re.sub(r"_+|(?<=[a-z])(?=[A-Z])", "-", name).lower()
+
+
+@functools.lru_cache(maxsize=8192)
+def _is_generated(name: str) -> bool:
+    return bool(_GENERATED.search(_words(name)))
+
+
+@functools.lru_cache(maxsize=8192)
+def _suggests_navigation(name: str) -> bool:
+    return bool(_NAVIGATION.search(_words(name)))
+
+
+def strip_generated(content: Element) -> None:
+    """Drop permalinks, line numbers, git dates, related posts and tag clouds."""
+    # Highlighted code has thousands of spans but few distinct classes.
+    spans = ("span",) if any(map(_is_generated, set(_SPAN_CLASSES(content)))) else ()
+    for element in list(content.iterdescendants("a", "td", *_BOXES, *spans)):
+        name = element.get("class")
+        if name and _is_generated(name):
+            if not _wraps_content(element):
+                drop(element)
+        elif element.text in _PERMALINK_SIGNS and "#" in element.get("href", ""):
+            drop(element)
+
+
+def _wraps_content(element: Element) -> bool:
+    """`div.highlight.linenos` and `div.page.has-related-posts` only describe what they hold."""
+    return len(element) > 0 and (
+        next(element.iter("h1", "code"), None) is not None
+        or (element.tag == "div" and _holds_code(element))
+        or (element.tag == "td" and element.find("pre") is None and _LENGTH(element) > 200)
+    )
+
+
+def _holds_code(element: Element) -> bool:
+    return any(re.search(r"[^\d\s]", "".join(pre.itertext())) for pre in element.iter("pre"))
+
+
+def strip_furniture(body: Element) -> None:
+    """Drop a finished page's menus, sidebars and footers."""
+    main = next(iter(_MAIN(body)), None)
+    if main is None:
+        main = next(body.iter("main"), None)
+    if main is not None:
+        _strip_around(main, body)
+    region = body if main is None else main
+    # Whatever its name or role, a box that holds one of these holds the content.
+    anchors = (main, next(region.iter("article"), None), _first_heading(region))
+    protected = {box for anchor in anchors if anchor is not None for box in anchor.iterancestors()}
+    for box in list(body.iterdescendants(*_BOXES)):
+        if box not in protected and box is not main and _is_furniture(box, main):
+            drop(box)
+
+
+def _first_heading(region: Element) -> Element | None:
+    headings = region.iter("h1")
+    return next((h1 for h1 in headings if not _is_within(h1, "nav", "aside", "footer")), None)
+
+
+def _strip_around(main: Element, body: Element) -> None:
+    """Outside the main region only a hero or a section counts, as on a landing page."""
+    inner = main
+    for outer in main.iterancestors():
+        outer.text = None
+        for sibling in outer:
+            sibling.tail = None
+            is_feature = sibling.tag == "section" or next(sibling.iter("h1"), None) is not None
+            if sibling is not inner and not is_feature:
+                drop(sibling)
+        if outer is body:
+            break
+        inner = outer
+
+
+def _is_furniture(box: Element, main: Element | None) -> bool:
+    tag, attributes = box.tag, box.attrib
+    if tag == "nav":
+        return True
+    if tag == "footer":
+        return not _is_within(box, "blockquote", "figure")
+    if tag in ("aside", "header") and not _is_within(box, "article", "main", "section"):
+        within_main = main is not None and main in box.iterancestors()
+        holds_prose = next(box.iter("article", "h1"), None) is not None
+        if not within_main and not holds_prose:
+            return True
+    if not attributes:
+        return tag == "aside" and is_mostly_links(box)
+    if attributes.get("role") in _FURNITURE_ROLES:
+        return True
+    # In content, an id is usually the slug of a heading.
+    name = attributes.get("class") or ("" if tag == "section" else attributes.get("id", ""))
+    if "section" not in name and _is_generated(attributes.get("id", "")) and tag != "section":
+        return True
+    return (tag == "aside" or _suggests_navigation(name)) and is_mostly_links(box)
+
+
+def _is_within(element: Element, *tags: str) -> bool:
+    return next(element.iterancestors(*tags), None) is not None
+
+
+def is_mostly_links(box: Element) -> bool:
+    linked: float = sum(_LENGTH(link) for link in box.iter("a"))
+    return linked > 0 and linked >= 0.4 * float(_LENGTH(box))

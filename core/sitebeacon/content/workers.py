@@ -1,0 +1,32 @@
+"""Spreading work over processes."""
+
+import multiprocessing
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from typing import TypeVar
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+def map_in_workers(
+    job: Callable[[Task], Result], tasks: Sequence[Task], workers: int
+) -> Iterator[Result]:
+    """Like `map`. Where processes cannot start, or one dies, this process does the rest."""
+    done = 0
+    try:
+        pool = ProcessPoolExecutor(
+            workers,
+            multiprocessing.get_context("spawn"),  # forking beside the history thread can hang
+            initializer=signal.signal,
+            initargs=(signal.SIGINT, signal.SIG_IGN),
+        )
+        try:
+            for result in pool.map(job, tasks):
+                done += 1
+                yield result
+        finally:
+            pool.shutdown(cancel_futures=True)
+    except (BrokenExecutor, NotImplementedError, OSError):
+        yield from map(job, tasks[done:])

@@ -1,0 +1,82 @@
+"""What an author declares in a page's front matter or metadata."""
+
+from collections.abc import Callable, Iterable, Mapping
+from datetime import UTC, tzinfo
+from typing import NamedTuple, TypeVar
+
+from sitebeacon import values
+
+T = TypeVar("T")
+VideoFields = dict[str, str]
+
+_MODIFIED = ("modified", "updated", "lastmod", "last_modified")
+_LABELS = ("tags", "category", "categories", "author", "authors")
+
+
+class Declared(NamedTuple):
+    title: str = ""
+    description: str = ""
+    details: str = ""
+    """Tags, authors and the date: printed by templates, so absent from the body."""
+    published: int | None = None
+    modified: int | None = None
+    opted_out: bool = False
+    videos: tuple[VideoFields, ...] = ()
+    priority: str | None = None
+    changefreq: str | None = None
+    problems: tuple[str, ...] = ()
+
+    @classmethod
+    def read(cls, metadata: Mapping[str, object], zone: tzinfo = UTC) -> "Declared":
+        """Read metadata whose times are in `zone`. A bad value is ignored and noted."""
+        fields = {str(name).lower(): value for name, value in metadata.items()}
+        if isinstance(dates := fields.get("date"), Mapping):  # as in Material's blog
+            fields |= {"date": dates.get("created"), "updated": dates.get("updated")}
+        problems: list[str] = []
+
+        def parsed(name: str, parse: Callable[[object], T]) -> T | None:
+            if fields.get(name) in (None, ""):
+                return None
+            try:
+                return parse(fields[name])
+            except ValueError as error:
+                problems.append(f"{name}: {fields[name]!r} is ignored: {error}")
+                return None
+
+        def moment(value: object) -> int:
+            return values.moment(value, zone)
+
+        published = parsed("date", moment)
+        edits = [when for name in _MODIFIED if (when := parsed(name, moment)) is not None]
+        labels = sorted({label for name in _LABELS for label in _labels(fields.get(name))})
+        return cls(
+            title=str(fields.get("title") or ""),
+            description=str(fields.get("description") or ""),
+            details="\n".join([*labels, "" if published is None else str(published)]).strip(),
+            published=published,
+            modified=max(edits, default=published),
+            opted_out=parsed("sitemap", values.yes_no) is False,
+            videos=tuple(_videos(fields)),
+            problems=tuple(problems),
+        )
+
+
+def _labels(value: object) -> Iterable[str]:
+    items = value if isinstance(value, list | tuple | set) else [value]
+    # An object's own repr holds its address, which differs on every build.
+    return (text for item in items if item and " at 0x" not in (text := str(item)))
+
+
+def _videos(fields: Mapping[str, object]) -> Iterable[VideoFields]:
+    """`video` is a URL, a mapping or a list; `video_title` and the like add to the first."""
+    given = fields.get("video") or fields.get("videos") or []
+    videos = [
+        dict(video) if isinstance(video, Mapping) else {"url": video}
+        for video in (given if isinstance(given, list) else [given])
+        if isinstance(video, Mapping) or "." in str(video)
+    ]
+    flat = {name[6:]: value for name, value in fields.items() if name[:6] in ("video_", "video-")}
+    if flat:
+        videos[:1] = [(videos[0] if videos else {}) | flat]
+    for video in videos:
+        yield {str(name): str(value) for name, value in video.items() if value is not None}

@@ -1,0 +1,56 @@
+"""Applying the rule to a whole site: what is listed, and why the rest is not."""
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from sitebeacon.content.facts import Facts
+from sitebeacon.pages.model import Page
+from sitebeacon.selection import rules
+from sitebeacon.selection.robots import Robots
+from sitebeacon.selection.rules import Rules
+
+
+class Listed(NamedTuple):
+    page: Page
+    facts: Facts
+
+
+@dataclasses.dataclass
+class Catalogue:
+    site: str
+    rules: Rules
+    listed: dict[str, Listed] = dataclasses.field(default_factory=dict)
+    """By path, in order."""
+    left_out: dict[str, str] = dataclasses.field(default_factory=dict)
+    """The reason, by URL."""
+    is_closed_to_crawlers: bool = False
+
+    def screen(self, pages: Iterable[Page]) -> list[Page]:
+        """The pages worth reading."""
+        kept = []
+        for page in filter(self.rules.is_candidate, pages):
+            if reason := self.rules.before_reading(page):
+                self.left_out[page.url] = reason
+            else:
+                kept.append(page)
+        return kept
+
+    def admit(self, pages: Sequence[Page], facts: Sequence[Facts], robots: Robots) -> None:
+        listed: dict[str, Listed] = {}
+        for page, found in zip(pages, facts, strict=True):
+            path = self.rules.path_of(page, found)
+            if found.refusal:
+                self.left_out[page.url] = found.refusal
+            elif path is None:
+                self.left_out[page.url] = f"its canonical URL is {found.canonical}"
+            else:
+                listed[path] = Listed(page, found)
+
+        forbidden = [path for path in listed if robots.forbids(self.site + path)]
+        # Closing a whole site is usually a staging leftover, and no reason to empty its sitemap.
+        self.is_closed_to_crawlers = 0 < len(forbidden) == len(listed)
+        for path in () if self.is_closed_to_crawlers else forbidden:
+            self.left_out[self.site + path] = rules.FORBIDDEN
+            del listed[path]
+        self.listed = {path: listed[path] for path in sorted(listed)}

@@ -1,0 +1,23 @@
+"""What a robots.txt forbids."""
+
+import re
+
+# One for the sitemap's largest reader and one for IndexNow's; each falls back on the * group.
+_CRAWLERS = ("Googlebot", "bingbot")
+_FORBIDS_SOMETHING = re.compile(r"disallow\s*:?[ \t]*[^\s#]", re.IGNORECASE)
+_SITEMAP_LINE = re.compile(r"^[ \t]*sitemap[ \t]*:[ \t]*(\S+)", re.IGNORECASE | re.MULTILINE)
+
+
+class Robots:
+    def __init__(self, text: str = "") -> None:
+        text = "\n".join(text.splitlines())
+        self.sitemaps: list[str] = _SITEMAP_LINE.findall(text)
+        self._rules = None
+        if _FORBIDS_SOMETHING.search(text):
+            from protego import Protego
+
+            self._rules = Protego.parse(text)
+
+    def forbids(self, url: str) -> bool:
+        rules = self._rules
+        return rules is not None and not any(rules.can_fetch(url, name) for name in _CRAWLERS)

@@ -1,0 +1,81 @@
+"""The one rule for which URLs count. Each check gives the reason for leaving a page out."""
+
+import re
+from collections.abc import Callable, Sequence
+from urllib.parse import unquote
+
+from sitebeacon import limits, urls
+from sitebeacon.content.facts import Facts
+from sitebeacon.pages.model import Kind, Page, Site
+from sitebeacon.settings import Settings
+
+ELSEWHERE = "it lies outside the site's URL"
+TOO_LONG = f"its URL is over {limits.URL_LENGTH:,} characters"
+FORBIDDEN = "robots.txt disallows it"
+
+# Only at the root of a site or of a language: /status/404/ may well be documentation.
+_AT_ROOT = r"(?:[a-z]{2}(?:[_-][a-z]{2,4})?/)?"
+_ENDING = r"(?:/index\.html?|\.html?)?"
+_NOT_FOUND_PAGE = re.compile(rf"{_AT_ROOT}(?:pages/)?404{_ENDING}", re.IGNORECASE)
+_ERROR_FILE = re.compile(r"(?:.*/)?404\.html?|(?:40[13]|410|50[0234x])\.html?", re.IGNORECASE)
+_VERIFICATION_FILE = re.compile(
+    r"(?:google[0-9a-f]+|naver[0-9a-f]{16,}|pinterest-[0-9a-f]{5,}|yandex_[0-9a-f]+"
+    r"|baidu[_-]verify[\w-]*)\.html"
+)
+
+
+def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
+    """A test of a path against gitignore-style patterns, typed with or without escapes."""
+    if not patterns:
+        return lambda path: False
+    import pathspec
+
+    spec = pathspec.GitIgnoreSpec.from_lines(map(unquote, patterns))
+    return lambda path: spec.match_file(unquote(path) or "index.html")
+
+
+class Rules:
+    def __init__(self, site: Site, settings: Settings, is_own_file: Callable[[str], bool]) -> None:
+        self._site = site
+        self._is_own_file = is_own_file
+        self._is_excluded = matcher(settings.exclude)
+        self._is_included = matcher(settings.include)
+
+    def is_candidate(self, page: Page) -> bool:
+        """Stylesheets, images and the like are not pages, so they need no reason."""
+        if page.kind is not Kind.FILE:
+            return True
+        path = urls.below(self._site.url, page.url)
+        return bool(path and self._is_included(path)) and not self._is_own_file(page.file)
+
+    def before_reading(self, page: Page) -> str | None:
+        if page.withheld:
+            return page.withheld
+        if page.declared.opted_out:
+            return "its metadata says sitemap: false"
+        if (path := urls.below(self._site.url, page.url)) is None:
+            return ELSEWHERE
+        if len(page.url) > limits.URL_LENGTH:
+            return TOO_LONG
+        if self._is_excluded(path):
+            return "the exclude setting matches it"
+        if _NOT_FOUND_PAGE.fullmatch(page.file) or (
+            page.body is None and _ERROR_FILE.fullmatch(page.file)
+        ):
+            return "it is an error page"
+        if _VERIFICATION_FILE.fullmatch(page.file):
+            return "it is a search engine's verification file"
+        return None
+
+    def path_of(self, page: Page, facts: Facts) -> str | None:
+        """The path to list the page under; None if its canonical link names another page."""
+        own = urls.below(self._site.url, page.url) or ""
+        if facts.canonical in (None, page.url):
+            return own
+        for home in filter(None, (self._site.alias, self._site.url)):
+            link = str(facts.canonical)
+            path = "" if link + "/" == home else urls.below(home, link)
+            if path is not None and urls.identity(path) == urls.identity(own):
+                # A generator knows how it links its pages; a file's name is only a guess.
+                return own if self._site.has_generator else path
+        return None
