@@ -1,0 +1,1 @@
+"""Step 4: the previous build, and what differs from it."""

@@ -1,0 +1,228 @@
+"""The manifest as JSON. What is decoded may have come from anywhere, so all of it is checked."""
+
+import itertools
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
+
+from sitebeacon import __version__, files, limits, urls, values
+from sitebeacon.content.facts import PARTS, Method
+from sitebeacon.errors import SitebeaconError
+from sitebeacon.history.manifest import (
+    Build,
+    Change,
+    Debt,
+    Event,
+    Manifest,
+    Mode,
+    Record,
+    Removal,
+    Standing,
+)
+
+FORMAT = 1
+T = TypeVar("T")
+
+_BUILD_ID = re.compile(r"[0-9a-f]{16}")
+_LONGEST_DIGEST = 128
+_LONGEST_LIST = 1000
+_ROWS_PER_PIECE = 10_000
+_compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+class InvalidManifest(Exception):
+    """The text says what is wrong with it."""
+
+
+class NewerFormat(SitebeaconError):
+    pass
+
+
+def encode(manifest: Manifest) -> Iterator[bytes]:
+    events: dict[Event | None, int | None] = {None: None}
+
+    def number(event: Event | None) -> int | None:
+        return events.setdefault(event, len(events) - 1)
+
+    head = {
+        "format": FORMAT,
+        "generator": f"sitebeacon {__version__}",
+        "site": manifest.site,
+        "build": manifest.build._asdict(),
+        "method": manifest.method._asdict(),
+    }
+    yield _compact(head)[:-1].encode()
+    yield b',\n"pages":'
+    yield from _mapping(
+        (path, (fingerprint, digest, lastmod, number(event)))
+        for path, (fingerprint, digest, lastmod, event) in manifest.pages.items()
+    )
+    yield b',\n"removed":'
+    yield from _mapping(
+        (path, (*record[:3], number(record.event), number(event)))
+        for path, (record, event) in manifest.removed.items()
+    )
+    debtors: dict[Debt, list[str]] = {}
+    for path, debt in manifest.owed.items():
+        debtors.setdefault(debt, []).append(path)
+    owed = [
+        debt._asdict() | {"event": number(debt.event), "paths": paths}
+        for debt, paths in debtors.items()
+    ]
+    yield b',\n"owed":' + _compact(owed).encode()
+    yield b',\n"events":' + _compact([e._asdict() for e in events if e]).encode() + b"}\n"
+
+
+def _mapping(rows: Iterable[tuple[str, object]]) -> Iterator[bytes]:
+    rows, separator = iter(rows), b""
+    yield b"{"
+    while piece := dict(itertools.islice(rows, _ROWS_PER_PIECE)):
+        yield separator + _compact(piece)[1:-1].encode()
+        separator = b",\n"
+    yield b"}"
+
+
+def decode(data: bytes, origin: str) -> Manifest:
+    """`origin` says where the data came from, for the message about a newer format."""
+    if len(data) > limits.MANIFEST_BYTES:
+        raise InvalidManifest(f"it is over {limits.MANIFEST_BYTES // limits.MB} MB")
+    # Tiny values take many times their size in memory, and no manifest is made of them.
+    if 4 * (data.count(b"[") + data.count(b"{")) + data.count(b",") > len(data) // 2 + 1000:
+        raise InvalidManifest("it is not a sitebeacon manifest")
+    try:
+        document = json.loads(files.decode(data))
+    except (ValueError, RecursionError):
+        raise InvalidManifest("it is not valid JSON, or was cut off") from None
+    if not isinstance(document, dict) or "format" not in document:
+        raise InvalidManifest("it is not a sitebeacon manifest")
+    major = str(document["format"]).partition(".")[0][:9]
+    if major.isdecimal() and int(major) > FORMAT:
+        raise NewerFormat(
+            f"{origin} is in format {major}, written by a newer sitebeacon than this one "
+            f"({__version__}). Going on would lose its history: upgrade sitebeacon."
+        )
+    section = "format"
+    try:
+        _require(major == str(FORMAT))
+        section = "site"
+        site = urls.site_url(_typed(document["site"], str))
+        section = "build"
+        build = _build(document["build"])
+        section = "method"
+        method = _method(document["method"])
+        section = "events"
+        events: dict[object, Event] = dict(enumerate(map(_event, document["events"])))
+        section = "pages"
+        pages = _pages(_typed(document.pop("pages"), dict), events)
+        section = "removed"
+        rows = _typed(document["removed"], dict)
+        records = _pages({path: row[:4] for path, row in rows.items()}, events)
+        removed = {path: Removal(last, events[rows[path][4]]) for path, last in records.items()}
+        section = "owed"
+        owed = dict(_debts(document["owed"], events, pages, removed))
+    except (ValueError, TypeError, LookupError):
+        raise InvalidManifest(f"its {section!r} is missing or malformed") from None
+    return Manifest(site, build, method, pages, removed, owed)
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError
+
+
+def _typed(value: object, kind: type[T]) -> T:
+    if type(value) is not kind:
+        raise TypeError
+    return value
+
+
+def _texts(value: object) -> tuple[str, ...]:
+    _require(len(items := _typed(value, list)) <= _LONGEST_LIST)
+    return tuple(_text(item) for item in items)
+
+
+def _text(value: object) -> str:
+    _require(len(text := _typed(value, str)) <= 10_000)
+    return text
+
+
+def _moment(value: object) -> int:
+    _require(values.EARLIEST <= (seconds := _typed(value, int)) <= values.LATEST)
+    return seconds
+
+
+def _count(value: object) -> int:
+    _require(0 <= (number := _typed(value, int)) < 2**53)
+    return number
+
+
+def _build_id(value: object) -> str:
+    _require(_BUILD_ID.fullmatch(text := _typed(value, str)))  # it names files in state_dir
+    return text
+
+
+def _build(fields: dict[str, Any]) -> Build:
+    return Build(
+        id=_build_id(fields["id"]),
+        sequence=_count(fields["sequence"]),
+        time=_moment(fields["time"]),
+        commit=None if fields["commit"] is None else _text(fields["commit"]),
+        delivery=Mode(fields["delivery"]),
+        has_key=_typed(fields["has_key"], bool),
+        ancestors=tuple(map(_build_id, _texts(fields["ancestors"]))),
+        failures=_count(fields["failures"]),
+    )
+
+
+def _method(fields: dict[str, Any]) -> Method:
+    selector = fields["content_selector"]
+    return Method(
+        source=_text(fields["source"]),
+        algorithm=_count(fields["algorithm"]),
+        content_selector=None if selector is None else _text(selector),
+        ignore_selectors=_texts(fields["ignore_selectors"]),
+        furniture=_texts(fields["furniture"]),
+        boilerplate=_texts(fields["boilerplate"]),
+    )
+
+
+def _event(fields: dict[str, Any]) -> Event:
+    parts = tuple(part for part in PARTS if part in _texts(fields["parts"]))
+    return Event(
+        Change(fields["change"]), parts, _moment(fields["time"]), _build_id(fields["build"])
+    )
+
+
+def _pages(rows: dict[str, Any], events: dict[object, Event]) -> dict[str, Record]:
+    _require(len(rows) <= limits.SITE_URLS)
+    earliest, latest = values.EARLIEST, values.LATEST
+    # In place, and with the checks inline: there may be a million rows.
+    for path, (fingerprint, digest, lastmod, event) in rows.items():
+        if not (
+            type(fingerprint) is type(digest) is str
+            and len(fingerprint) + len(digest) <= _LONGEST_DIGEST
+            and (lastmod is None or (type(lastmod) is int and earliest <= lastmod <= latest))
+        ):
+            raise ValueError
+        rows[path] = Record(fingerprint, digest, lastmod, None if event is None else events[event])
+    for path in [p for p in rows if len(p) > limits.URL_LENGTH or not urls.is_clean_path(p)]:
+        del rows[path]  # it could lead outside the site
+    return rows
+
+
+def _debts(
+    groups: object,
+    events: dict[object, Event],
+    pages: dict[str, Record],
+    removed: dict[str, Removal],
+) -> Iterator[tuple[str, Debt]]:
+    for group in _typed(groups, list):
+        debt = Debt(
+            events[group["event"]],
+            _moment(group["since"]),
+            Standing(group["standing"]),
+            _typed(group["covers_earlier"], bool),
+        )
+        known = removed if debt.event.change is Change.REMOVED else pages
+        yield from ((path, debt) for path in _typed(group["paths"], list) if path in known)

@@ -1,0 +1,163 @@
+"""Asking the live site about the previous build."""
+
+import contextlib
+import dataclasses
+import itertools
+import time
+from collections.abc import Iterator
+
+from sitebeacon import files, limits, net, urls, values
+from sitebeacon.clock import Patience
+from sitebeacon.history import codec, sitemap_reader
+from sitebeacon.history.manifest import Manifest
+from sitebeacon.history.sitemap_reader import InvalidSitemap, SitemapFile
+from sitebeacon.selection.robots import Robots
+
+_TRIES_AT_BAD_JSON = 3
+_LEAST_TIME_FOR_SITEMAPS = 10.0
+
+
+class Unreadable(Exception):
+    """Something is there, or may be, but it cannot be read."""
+
+    def __init__(self, url: str, why: object) -> None:
+        super().__init__(f"{url} cannot be read: {why}")
+        self.is_offline = isinstance(why, net.FetchError) and why.temporary
+        self.is_hopeless = isinstance(why, net.FetchError) and not why.temporary
+        self.is_corrupt = isinstance(why, codec.InvalidManifest)
+
+
+@dataclasses.dataclass
+class LiveSitemap:
+    dates: dict[str, int | None]
+    """By path. Only our own dates are kept: other tools write the day of the build."""
+    is_ours: bool
+
+
+@dataclasses.dataclass
+class LiveView:
+    manifest: Manifest | None = None
+    sitemap: LiveSitemap | None = None
+    """Looked for only when there is no manifest."""
+    robots: str | None = None
+    fault: Unreadable | None = None
+
+
+def survey(site: str, manifest_url: str, sitemap_file: str, patience: Patience) -> LiveView:
+    view = LiveView()
+    try:
+        view.manifest = _persist_with_manifest(site, manifest_url, patience)
+    except Unreadable as fault:
+        view.fault = fault
+    if urls.is_host_root(site):
+        with contextlib.suppress(net.FetchError):
+            reply = net.get(site + "robots.txt", patience)
+            if reply.status == 200 and not is_html(reply):
+                view.robots = files.decode(reply.body)
+    if view.manifest is None:
+        try:
+            view.sitemap = _find_sitemap(site, sitemap_file, Robots(view.robots or ""), patience)
+        except Unreadable as fault:
+            view.fault = view.fault or fault
+    return view
+
+
+def is_html(reply: net.Reply) -> bool:
+    """Some hosts answer every missing path with the home page and 200."""
+    return files.decode(reply.body[:256]).lstrip().startswith("<")
+
+
+def fetch(url: str, patience: Patience, limit: int, *, retry: bool = True) -> net.Reply | None:
+    """The reply if it is 200, and None if the file is missing. S3 says so with 403."""
+    try:
+        if retry:
+            reply = net.persist(lambda: net.get(url, patience, limit), patience)
+        else:
+            reply = net.get(url, patience, limit)
+    except net.FetchError as error:
+        raise Unreadable(url, error) from None
+    if reply.status not in (200, 403, 404, 410):
+        raise Unreadable(url, f"the host answers {reply.status}")
+    return reply if reply.status in (200, 403) else None
+
+
+def fetch_manifest(url: str, patience: Patience, *, retry: bool = True) -> Manifest | None:
+    return _manifest_in(fetch(url, patience, limits.MANIFEST_BYTES, retry=retry), url)
+
+
+def _manifest_in(reply: net.Reply | None, url: str) -> Manifest | None:
+    if reply is None or reply.status != 200 or is_html(reply):
+        return None
+    try:
+        return codec.decode(reply.body, url)
+    except codec.InvalidManifest as error:
+        raise Unreadable(url, error) from None
+
+
+def _persist_with_manifest(site: str, url: str, patience: Patience) -> Manifest | None:
+    tries = itertools.count(1)
+    while True:
+        reply = fetch(url, patience, limits.MANIFEST_BYTES)
+        if reply and reply.status == 403:
+            home = fetch(site, patience, limits.PAGE_BYTES)
+            if home and home.status == 403:
+                raise Unreadable(url, "the host answers 403, for the home page too")
+        try:
+            return _manifest_in(reply, url)
+        except Unreadable:  # it may have been caught in mid-upload
+            if (attempt := next(tries)) == _TRIES_AT_BAD_JSON or not patience.pause(attempt):
+                raise
+
+
+def _find_sitemap(
+    site: str, sitemap_file: str, robots: Robots, patience: Patience
+) -> LiveSitemap | None:
+    names = (sitemap_file, "sitemap.xml", "sitemap.xml.gz", "sitemap.txt")
+    declared = filter(None, (urls.resolve(site, link) for link in robots.sitemaps[:5]))
+    for url in dict.fromkeys([*(site + name for name in names), *declared]):
+        if urls.host(url) != urls.host(site):
+            continue
+        found = None
+        for _, sitemap in walk_sitemaps(url, patience):
+            found = found or LiveSitemap({}, sitemap.is_ours)
+            for location in () if sitemap.is_index else sitemap.locations:
+                path = urls.below(site, urls.resolve(site, location.url) or "")
+                if location.url and path is not None and urls.is_clean_path(path):
+                    found.dates[path] = _moment(location.lastmod) if found.is_ours else None
+            if len(found.dates) > limits.SITE_URLS:
+                raise Unreadable(url, f"it lists over {limits.SITE_URLS:,} URLs")
+        if found:
+            return found
+    return None
+
+
+def _moment(lastmod: str | None) -> int | None:
+    try:
+        return values.moment(lastmod) if lastmod else None
+    except ValueError:
+        return None
+
+
+def walk_sitemaps(start: str, patience: Patience) -> Iterator[tuple[str, SitemapFile]]:
+    """A sitemap and, if it is an index, its parts on the same host. Nothing if it is missing."""
+    deadline = time.monotonic() + max(patience.left, _LEAST_TIME_FOR_SITEMAPS)
+    queue = [start]
+    for url in queue:
+        if time.monotonic() > deadline:
+            raise Unreadable(start, "its parts take longer to fetch than max_wait allows")
+        reply = fetch(url, patience, limits.SITEMAP_BYTES)
+        try:
+            sitemap = sitemap_reader.parse(reply.body) if reply and reply.status == 200 else None
+        except InvalidSitemap as error:
+            raise Unreadable(url, error) from None
+        if sitemap is None:
+            if url == start:
+                return
+            raise Unreadable(url, f"it is missing, although {start} lists it")
+        yield url, sitemap
+        for location in sitemap.locations if sitemap.is_index else ():
+            part = urls.resolve(url, location.url)
+            if part and urls.host(part) == urls.host(start) and part not in queue:
+                queue.append(part)
+            if len(queue) > limits.FETCHED_SITEMAPS:
+                raise Unreadable(start, f"it has over {limits.FETCHED_SITEMAPS} parts")

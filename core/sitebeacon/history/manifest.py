@@ -1,0 +1,106 @@
+"""What one build knows about a site. docs/manifest.md describes how it is stored."""
+
+import dataclasses
+import enum
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sitebeacon.content.facts import Method
+
+FILE_NAME = "sitebeacon.json"
+
+
+class Change(enum.StrEnum):
+    ADDED = enum.auto()
+    CHANGED = enum.auto()
+    REMOVED = enum.auto()
+    UNKNOWN = enum.auto()
+    """The history could not be read, so the page may have changed."""
+    REQUESTED = enum.auto()
+    """Named on the command line. Never stored."""
+
+
+class Mode(enum.StrEnum):
+    """Who sends what a build owes."""
+
+    BUILD = "build"
+    AFTER_DEPLOY = "after-deploy"
+    NEVER = "never"
+
+
+class Standing(enum.StrEnum):
+    DUE = "due"
+    UNCONFIRMED = "unconfirmed"
+    """An engine took it once, with neither a 200 nor our own check of the key."""
+    HELD_FOR_ERRORS = "held-errors"
+    HELD_AS_MASS_REMOVAL = "held-mass"
+
+
+HELD = (Standing.HELD_FOR_ERRORS, Standing.HELD_AS_MASS_REMOVAL)
+
+
+class Event(NamedTuple):
+    """A change, and the build that saw it."""
+
+    change: Change
+    parts: tuple[str, ...]
+    time: int
+    build: str
+
+    @property
+    def reason(self) -> str:
+        if self.change is Change.UNKNOWN:
+            return "history unknown"
+        return f"{self.change}: {', '.join(self.parts)}" if self.parts else str(self.change)
+
+
+class Record(NamedTuple):
+    fingerprint: str
+    digest: str
+    lastmod: int | None
+    event: Event | None
+    """The page's latest; None if it was adopted and has not changed since."""
+
+
+class Removal(NamedTuple):
+    record: Record
+    event: Event
+
+
+class Debt(NamedTuple):
+    """A URL that an engine has yet to accept."""
+
+    event: Event
+    since: int
+    standing: Standing = Standing.DUE
+    covers_earlier: bool = False
+    """A removal that overtook another debt, which is owed again if the page comes back."""
+
+
+class Build(NamedTuple):
+    id: str
+    sequence: int
+    time: int
+    commit: str | None
+    delivery: Mode
+    has_key: bool
+    ancestors: tuple[str, ...] = ()
+    failures: int = 0
+    """How many builds in a row could not deliver."""
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Manifest:
+    """Every mapping is keyed by path."""
+
+    site: str
+    build: Build
+    method: Method
+    pages: dict[str, Record]
+    removed: dict[str, Removal]
+    owed: dict[str, Debt]
+
+    def events(self) -> Iterator[tuple[str, Event | None]]:
+        """The latest event of every page, listed or lately removed."""
+        for pages in (self.pages, self.removed):
+            yield from ((path, page.event) for path, page in pages.items())

@@ -1,0 +1,205 @@
+"""Deciding what the history is, from the live site and the local copy."""
+
+import dataclasses
+from collections.abc import Collection
+from pathlib import Path
+
+from sitebeacon import urls
+from sitebeacon.content.facts import UNCOMPARED
+from sitebeacon.content.reader import Reader
+from sitebeacon.history import codec
+from sitebeacon.history.diff import Baseline
+from sitebeacon.history.live import LiveSitemap, LiveView
+from sitebeacon.history.manifest import FILE_NAME, HELD, Build, Change, Manifest, Mode, Record
+from sitebeacon.history.state import State
+from sitebeacon.journal import Journal
+from sitebeacon.settings import Settings
+
+_ANCESTORS_KEPT = 50
+
+
+@dataclasses.dataclass
+class History:
+    baselines: list[Baseline] = dataclasses.field(default_factory=list)
+    builds: list[Build] = dataclasses.field(default_factory=list)
+    """Those behind the baselines, the newest first."""
+    source: str = "none: a new site"
+    problem: str | None = None
+    failures: int = 0
+    builds_in_use: set[str] = dataclasses.field(default_factory=set)
+    """Those whose receipts still matter."""
+
+    @property
+    def next_sequence(self) -> int:
+        return 1 + max((build.sequence for build in self.builds), default=0)
+
+    @property
+    def ancestors(self) -> tuple[str, ...]:
+        older = (ancestor for build in self.builds for ancestor in build.ancestors)
+        return tuple(dict.fromkeys([*(b.id for b in self.builds), *older]))[:_ANCESTORS_KEPT]
+
+
+def manifest_url(site: str, settings: Settings) -> str | None:
+    """Where the network has the previous manifest, if the settings look there."""
+    if settings.previous in ("auto", "live"):
+        return site + FILE_NAME
+    is_url = isinstance(settings.previous, str) and settings.previous != "local"
+    return str(settings.previous) if is_url else None
+
+
+@dataclasses.dataclass
+class Historian:
+    site: str
+    settings: Settings
+    state: State
+    reader: Reader
+    journal: Journal
+    may_be_offline: bool
+    history: History = dataclasses.field(default_factory=History)
+
+    def from_disk(self, paths: Collection[str]) -> History:
+        named = self.settings.previous
+        file = named if isinstance(named, Path) else self.state.manifest
+        if manifest := self._load(file / FILE_NAME if file.is_dir() else file):
+            self.history.source = str(named) if isinstance(named, Path) else "the local copy"
+            self._add(manifest, is_deployed=True)
+        elif self.history.problem:
+            self._unknown(self.history.problem, None, paths)
+        elif isinstance(named, Path):
+            self.journal.tell(f"there is no previous manifest at {named}, so the site is new")
+        return self.history
+
+    def from_live(self, view: LiveView, paths: Collection[str]) -> History:
+        live = self._own(view.manifest)
+        local = self._load(self.state.manifest) if self.settings.previous == "auto" else None
+        if damage := self.history.problem:
+            self.history.problem = None
+            self.journal.warn(f"{damage}; that local copy is ignored")
+        if live:
+            self._with_live_manifest(live, local)
+        elif view.fault and local:
+            self.history.source = "the local copy"
+            self._note(f"{view.fault}. The local copy stands in for it", view.fault.is_offline)
+            self._add(local, is_deployed=False)
+        elif view.fault:
+            self._unknown(str(view.fault), view.sitemap, paths, view.fault.is_offline)
+        else:
+            self._without_live_manifest(
+                view.sitemap if view.manifest is None else None, local, paths
+            )
+        return self.history
+
+    def _with_live_manifest(self, live: Manifest, local: Manifest | None) -> None:
+        self.history.source = "the live manifest"
+        if local is None or local.build.id == live.build.id:
+            self._add(live, is_deployed=True)
+        elif local.build.id in live.build.ancestors and not self.state.is_unfinished(
+            local.build.id
+        ):
+            self._add(live, is_deployed=True)  # the live build has taken it into account
+        else:
+            self.history.source += " and the local copy, which differ"
+            local = _without_guesses(local)
+            is_local_newer = local.build.time >= live.build.time
+            for manifest in (local, live) if is_local_newer else (live, local):
+                self._add(manifest, is_deployed=manifest is live)
+
+    def _without_live_manifest(
+        self, sitemap: LiveSitemap | None, local: Manifest | None, paths: Collection[str]
+    ) -> None:
+        if sitemap and sitemap.is_ours:
+            self._note(
+                f"THE DEPLOY DROPS THE MANIFEST: {self.site} serves our sitemap but no "
+                f"{FILE_NAME}, so a new machine cannot see edits. Make the deploy upload that "
+                "file; or point the 'previous' setting at a copy that you keep"
+            )
+        if local:
+            self.history.source = "the local copy"
+            settled = _without_guesses(local)
+            self._add(settled, is_deployed=False)
+            if len(settled.owed) == len(local.owed):
+                return
+        # No local copy, or one that was made offline and knew nothing of the live site.
+        if sitemap is None:
+            self.history.baselines.append(Baseline())
+            return
+        send_all = self.settings.first_run == "all" and not sitemap.is_ours
+        self.history.source = "the live sitemap, adopted"
+        self.history.baselines.append(_adopt(sitemap, paths, Change.ADDED if send_all else None))
+
+    def _unknown(
+        self, why: str, sitemap: LiveSitemap | None, paths: Collection[str], offline: bool = False
+    ) -> None:
+        self.history.source, self.history.problem = "unknown", None
+        self._note(f"{why}. The history is unknown, so every page is owed once", offline)
+        sitemap = sitemap or LiveSitemap(dict.fromkeys(paths), is_ours=False)
+        self.history.baselines.append(_adopt(sitemap, paths, Change.UNKNOWN))
+
+    def _note(self, problem: str, is_offline: bool = False) -> None:
+        if is_offline and self.may_be_offline:
+            self.journal.tell(f"the live site is out of reach (history: {self.history.source})")
+        else:
+            self.history.problem = problem
+            self.journal.warn(problem)
+
+    def _load(self, file: Path) -> Manifest | None:
+        try:
+            return self._own(codec.decode(file.read_bytes(), str(file)))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except (OSError, codec.InvalidManifest) as error:
+            why = error.strerror if isinstance(error, OSError) else error
+            self.history.problem = f"{file} cannot be read: {why}"
+            return None
+
+    def _own(self, manifest: Manifest | None) -> Manifest | None:
+        if manifest and manifest.site != self.site:
+            self.journal.warn(
+                f"the previous manifest is for {manifest.site}, so it is not this site's history. "
+                f"If the site has not moved, correct its URL, which is now {self.site}"
+            )
+            return None
+        return manifest
+
+    def _add(self, manifest: Manifest, *, is_deployed: bool) -> None:
+        build, history = manifest.build, self.history
+        history.builds_in_use |= {build.id, *(d.event.build for d in manifest.owed.values())}
+        owed = self.state.outstanding(manifest.owed)
+        failures = build.failures
+        if build.delivery is Mode.AFTER_DEPLOY and self.state.is_unfinished(build.id):
+            failures += 1
+        elif build.delivery is Mode.AFTER_DEPLOY and is_deployed:
+            owed = {path: debt for path, debt in owed.items() if debt.standing in HELD}
+        history.failures = max(history.failures, failures if owed else 0)
+
+        is_same_method = manifest.method == self.reader.method
+        by_its_method = None if is_same_method else self.reader.by_method(manifest.method)
+        is_comparable = is_same_method or by_its_method is not None
+        if not is_comparable:
+            self.journal.warn(
+                "the previous fingerprints were made by a method that is not at hand, so this "
+                "build is a new baseline. If it also edits pages, send them with "
+                "`sitebeacon submit --url`"
+            )
+        history.builds.append(build)
+        history.baselines.append(
+            Baseline(manifest.pages, manifest.removed, owed, None, is_comparable, by_its_method)
+        )
+
+
+def _without_guesses(local: Manifest) -> Manifest:
+    """Debts presumed while the history was unknown lapse once it can be read."""
+    owed = {p: d for p, d in local.owed.items() if d.event.change is not Change.UNKNOWN}
+    return dataclasses.replace(local, owed=owed)
+
+
+def _adopt(sitemap: LiveSitemap, paths: Collection[str], presumed: Change | None) -> Baseline:
+    """Another tool may spell a page by its file: `a.html` or `a/index.html` for our `a/`."""
+    ours = {urls.identity(path): path for path in paths if path not in sitemap.dates}
+    pages = {
+        path if path in paths else ours.get(urls.identity(path), path): Record(
+            UNCOMPARED, "", lastmod, None
+        )
+        for path, lastmod in sitemap.dates.items()
+    }
+    return Baseline(pages, presumed=presumed)
