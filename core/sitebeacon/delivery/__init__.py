@@ -1,0 +1,1 @@
+"""Step 6: whether, when and how URLs reach IndexNow."""

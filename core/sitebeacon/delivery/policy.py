@@ -1,0 +1,54 @@
+"""Whether a build may send, and when. Pure."""
+
+from typing import NamedTuple
+
+from sitebeacon import urls
+from sitebeacon.delivery.ci import Verdict
+from sitebeacon.history.manifest import Mode
+from sitebeacon.settings import Settings
+
+
+class Occasion(NamedTuple):
+    """What an adapter knows about how its generator was run."""
+
+    pushes_afterwards: bool = False
+    """The same command goes on to deploy, and the adapter will say when it has."""
+    deployed_by: str | None = None
+    """A tool that runs the build and decides later whether to publish it."""
+    veto: str | None = None
+    """Why this build can neither send nor become history."""
+
+
+class Plan(NamedTuple):
+    mode: Mode
+    why: str
+    is_history: bool = True
+    sends_after_push: bool = False
+
+
+def decide(site: str, settings: Settings, occasion: Occasion, ci: Verdict | None) -> Plan:
+    if occasion.veto:
+        return Plan(Mode.NEVER, occasion.veto, is_history=False)
+    if ci and not ci.is_production:
+        return Plan(Mode.NEVER, ci.why, is_history=False)
+    if not settings.key:
+        return Plan(Mode.NEVER, "there is no key (set INDEXNOW_KEY; `sitebeacon key` makes one)")
+    if settings.submit != "never" and (refusal := refuse_private_site(site, settings.endpoint)):
+        return Plan(Mode.NEVER, refusal)
+    if settings.submit != "auto":
+        return Plan(Mode(settings.submit), f"submit is set to {settings.submit}")
+    if occasion.deployed_by:
+        return Plan(
+            Mode.NEVER, f"{occasion.deployed_by} deploys later; then run `sitebeacon submit`"
+        )
+    if occasion.pushes_afterwards:
+        return Plan(Mode.AFTER_DEPLOY, "this command deploys the site", sends_after_push=True)
+    if ci:
+        return Plan(Mode.BUILD, ci.why)
+    return Plan(Mode.NEVER, "this is not a CI build (see the submit setting)")
+
+
+def refuse_private_site(site: str, endpoint: str) -> str | None:
+    if urls.is_private(site) and not urls.is_loopback(endpoint):
+        return f"{urls.host(site)} is not public, so it is sent only to a loopback endpoint"
+    return None

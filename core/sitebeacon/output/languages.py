@@ -1,0 +1,102 @@
+"""Which pages are translations of one another, such that every link has its return link. Pure."""
+
+from collections.abc import Callable, Mapping
+
+from sitebeacon import limits, urls, values
+from sitebeacon.selection.catalogue import Listed
+
+Alternates = dict[str, str]
+"""URLs by language code."""
+Complain = Callable[[str, str], None]
+"""Told a page's path and its problem."""
+
+DEFAULT = "x-default"
+
+
+def alternates(
+    site: str, listed: Mapping[str, Listed], complain: Complain
+) -> dict[str, Alternates]:
+    """By path, for the pages that have any."""
+    claims = _from_generator(site, listed, complain)
+    spelling: dict[str, str] = {}
+    for path, (_, facts) in listed.items():
+        if facts.alternates and path not in claims:
+            spelling = spelling or {urls.identity(path): path for path in listed}
+            if claim := _from_links(site, path, listed[path], spelling, complain):
+                claims[path] = claim
+
+    # A page that names no others returns the links of those that name it, if they all agree.
+    offers: dict[str, list[Alternates]] = {}
+    for claim in claims.values():
+        for url in claim.values():
+            if (target := urls.below(site, url)) in listed and target not in claims:
+                offers.setdefault(str(target), []).append(claim)
+    claims |= {path: each[0] for path, each in offers.items() if each.count(each[0]) == len(each)}
+
+    def returns(url: str, path: str) -> bool:
+        target = urls.below(site, url)
+        return target is None or site + path in claims.get(target, {}).values()
+
+    found = {}
+    for path, claim in claims.items():
+        mutual = {code: url for code, url in claim.items() if returns(url, path)}
+        if len({url for code, url in mutual.items() if code != DEFAULT}) > 1:
+            # With no stated default, the version nearest the root is taken for the original.
+            mutual.setdefault(DEFAULT, min(mutual.values(), key=lambda url: (len(url), url)))
+            found[path] = dict(sorted(mutual.items(), key=lambda link: (link[0] == DEFAULT, link)))
+    return found
+
+
+def _from_generator(
+    site: str, listed: Mapping[str, Listed], complain: Complain
+) -> dict[str, Alternates]:
+    groups: dict[str, list[tuple[str, str, bool]]] = {}
+    for path, (page, _) in listed.items():
+        if page.translation:
+            groups.setdefault(page.translation.group, []).append((path, *page.translation[1:]))
+    claims: dict[str, Alternates] = {}
+    for versions in groups.values():
+        claim: Alternates = {}
+        members = []
+        for path, language, is_default in sorted(versions, key=lambda version: len(version[0])):
+            code = _code(language, path, complain) if len(versions) > 1 else None
+            if code and code not in claim:
+                claim[code] = site + path
+                members.append(path)
+                if is_default:
+                    claim.setdefault(DEFAULT, site + path)
+        if len(members) > 1:
+            claims |= dict.fromkeys(members, claim)
+    return claims
+
+
+def _from_links(
+    site: str, path: str, listed: Listed, spelling: Mapping[str, str], complain: Complain
+) -> Alternates | None:
+    claim: Alternates = {}
+    for language, link in listed.facts.alternates:
+        url = link.partition("#")[0]
+        if (target := urls.below(site, url)) is not None:
+            if (known := spelling.get(urls.identity(target))) is None:
+                continue  # left out, or not there
+            url = site + known
+        if len(url) > limits.URL_LENGTH:
+            complain(path, f"its {language!r} alternate is left out: the URL is too long")
+        elif code := _code(language, path, complain):
+            claim.setdefault(code, url)
+    if site + path in claim.values():
+        return claim
+    # Some themes list only the other versions; others link every page to each language's home.
+    own = _code(listed.facts.language, path, complain) if claim and listed.facts.language else None
+    is_mutual_within_site = all(urls.below(site, url) for url in claim.values())
+    return (
+        claim | {own: site + path} if own and own not in claim and is_mutual_within_site else None
+    )
+
+
+def _code(language: str, path: str, complain: Complain) -> str | None:
+    try:
+        return values.language(language)
+    except ValueError as error:
+        complain(path, f"the language {language!r} is left out: {error}")
+        return None

@@ -1,0 +1,150 @@
+"""Writing sitemaps: flat while they fit, else an index and its parts."""
+
+import gzip
+import io
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lxml import etree
+
+from sitebeacon import files, limits, values
+from sitebeacon.history.sitemap_reader import MARK, NAMESPACE
+from sitebeacon.output.entries import Entry
+
+if TYPE_CHECKING:
+    from lxml.etree._serializer import _IncrementalFileWriter as Writer
+
+_EXTENSIONS = {
+    "xhtml": "http://www.w3.org/1999/xhtml",
+    "image": "http://www.google.com/schemas/sitemap-image/1.1",
+    "video": "http://www.google.com/schemas/sitemap-video/1.1",
+    "news": "http://www.google.com/schemas/sitemap-news/0.9",
+}
+_XHTML, _IMAGE, _VIDEO, _NEWS = (f"{{{uri}}}" for uri in _EXTENSIONS.values())
+_OPENING = f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {MARK} -->\n'.encode()
+_CLOSING = b"</urlset>\n"
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def write(
+    output: Path, name: str, site: str, entries: Iterable[Entry], most: int = limits.SITEMAP_URLS
+) -> None:
+    """Write `name` and its .gz, and clear away parts that an earlier build needed."""
+    stem = name.removesuffix(".xml")
+    documents = _documents(entries, most)
+    opening = list(itertools.islice(documents, 2))
+    parts: list[str] = []
+    if len(opening) > 1:
+        for number, document in enumerate(itertools.chain(opening, documents), 1):
+            parts.append(f"{stem}-{number}.xml")
+            _write_both(output / parts[-1], document)
+        _write_both(output / name, _index(site + part for part in parts))
+    elif opening:
+        _write_both(output / name, opening[0])
+    else:
+        _remove_both(output / name)  # the schema allows no empty sitemap
+    for old in output.glob(f"{stem}-[0-9]*.xml"):
+        if old.name not in parts and _is_ours(old):
+            _remove_both(old)
+
+
+def withdraw(output: Path, name: str, site: str) -> None:
+    """Remove a sitemap that an earlier build left in the output, and this one does not write."""
+    if _is_ours(output / name):
+        write(output, name, site, [])
+
+
+def _is_ours(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        return stream.read(len(_OPENING)) == _OPENING
+
+
+def _write_both(path: Path, document: bytes) -> None:
+    # Some hosts serve x.gz in place of x, so the two must always agree.
+    files.write(path, document)
+    files.write(path.with_name(f"{path.name}.gz"), gzip.compress(document, 5, mtime=0))
+
+
+def _remove_both(path: Path) -> None:
+    path.unlink(missing_ok=True)
+    path.with_name(f"{path.name}.gz").unlink(missing_ok=True)
+
+
+def _index(parts: Iterable[str]) -> bytes:
+    root = etree.Element("sitemapindex", xmlns=NAMESPACE)
+    for url in parts:
+        etree.SubElement(etree.SubElement(root, "sitemap"), "loc").text = url
+    return _OPENING + etree.tostring(root, pretty_print=True)
+
+
+def _documents(entries: Iterable[Entry], most: int) -> Iterator[bytes]:
+    pieces = _pieces(entries)
+    start = _OPENING + next(pieces)
+    room = limits.SITEMAP_BYTES - len(start) - len(_CLOSING)
+    batch: list[bytes] = []
+    size = 0
+    for piece in pieces:
+        if batch and (len(batch) == most or size + len(piece) > room):
+            yield b"".join([start, *batch, _CLOSING])
+            batch, size = [], 0
+        batch.append(piece)
+        size += len(piece)
+    if batch:
+        yield b"".join([start, *batch, _CLOSING])
+
+
+def _pieces(entries: Iterable[Entry]) -> Iterator[bytes]:
+    """The root's start tag, then each entry by itself, so that a file can end after any."""
+    buffer = io.BytesIO()
+    with (
+        etree.xmlfile(buffer, encoding="utf-8") as xml,
+        xml.element("urlset", xmlns=NAMESPACE, nsmap=_EXTENSIONS),
+    ):
+        for entry in itertools.chain([None], entries):
+            if entry:
+                _write_entry(xml, entry)
+            xml.write("\n")
+            xml.flush()
+            yield buffer.getvalue()
+            buffer.seek(0)
+            buffer.truncate()
+
+
+def _write_entry(xml: "Writer", entry: Entry) -> None:
+    with xml.element("url"):
+        with xml.element("loc"):
+            xml.write(entry.url)
+        if entry.lastmod is not None:
+            with xml.element("lastmod"):
+                xml.write(values.w3c(entry.lastmod))
+        if entry.changefreq:
+            _leaf(xml, "changefreq", entry.changefreq)
+        if entry.priority:
+            _leaf(xml, "priority", entry.priority)
+        for code, url in entry.alternates.items() if entry.alternates else ():
+            with xml.element(_XHTML + "link", rel="alternate", hreflang=code, href=url):
+                pass
+        for image in entry.images:
+            with xml.element(_IMAGE + "image"):
+                _leaf(xml, _IMAGE + "loc", image)
+        for video in entry.videos:
+            with xml.element(_VIDEO + "video"):
+                for field, text in video.items():
+                    _leaf(xml, _VIDEO + field, text)
+        if news := entry.news:
+            with xml.element(_NEWS + "news"):
+                with xml.element(_NEWS + "publication"):
+                    _leaf(xml, _NEWS + "name", news.publication)
+                    _leaf(xml, _NEWS + "language", news.language)
+                _leaf(xml, _NEWS + "publication_date", values.w3c(news.published))
+                _leaf(xml, _NEWS + "title", news.title)
+
+
+def _leaf(xml: "Writer", tag: str, text: str) -> None:
+    with xml.element(tag):
+        xml.write(_NOT_XML.sub("", text))

@@ -1,0 +1,72 @@
+"""The warnings that a build gives about the site itself."""
+
+from pathlib import Path
+from urllib.parse import unquote
+
+from sitebeacon import values
+from sitebeacon.history.diff import Diff
+from sitebeacon.history.manifest import Change, Manifest
+from sitebeacon.journal import Journal, count
+from sitebeacon.report.model import Problem
+from sitebeacon.selection import rules
+from sitebeacon.selection.catalogue import Catalogue
+
+_SHOWN = 5
+
+
+def _some(items: list[str]) -> str:
+    more = f" and {len(items) - _SHOWN:,} more" if len(items) > _SHOWN else ""
+    return ", ".join(items[:_SHOWN]) + more
+
+
+def about_pages(catalogue: Catalogue, problems: list[Problem], journal: Journal) -> None:
+    if not catalogue.listed:
+        example = next((f" ({url}: {why})" for url, why in catalogue.left_out.items()), "")
+        journal.warn(f"no page is listed, so there is no sitemap{example}")
+    if catalogue.is_closed_to_crawlers:
+        journal.warn("robots.txt disallows the whole site. Nothing is sent until it allows some")
+    for reason in (rules.ELSEWHERE, rules.TOO_LONG):
+        if found := [url[:120] for url, why in catalogue.left_out.items() if why == reason]:
+            journal.warn(f"left out, since {reason}: {_some(found)}")
+    for url, problem in problems[:_SHOWN]:
+        journal.warn(f"{url}: {problem}")
+    if len(problems) > _SHOWN:
+        journal.warn(f"report.json has {count(len(problems) - _SHOWN, 'more problem')} of pages")
+
+
+def about_removals(diff: Diff, catalogue: Catalogue, output: Path, journal: Journal) -> None:
+    written = {page.file for page, _ in catalogue.listed.values()} if diff.removed else set()
+    stale = [
+        file
+        for path, event in diff.changes.items()
+        if event.change is Change.REMOVED and catalogue.site + path not in catalogue.left_out
+        if (file := _file_of(unquote(path), output)) and file not in written
+    ]
+    if stale:
+        journal.warn(
+            f"removed from the site, but the stale file is still in {output} and will be deployed: "
+            f"{_some(stale)}. Delete it, or clean the folder before each build "
+            "(in Pelican, DELETE_OUTPUT_DIRECTORY = True)"
+        )
+    if diff.expired:
+        journal.warn(f"{count(diff.expired, 'removal')} stayed unsent for a year and lapsed")
+
+
+def _file_of(path: str, output: Path) -> str | None:
+    for file in (path, f"{path.rstrip('/')}/index.html".lstrip("/"), f"{path}.html"):
+        try:
+            if (output / file).is_file():
+                return file
+        except (OSError, ValueError):
+            continue
+    return None
+
+
+def about_failures(manifest: Manifest, journal: Journal) -> None:
+    if manifest.build.failures > 1 and manifest.owed:
+        oldest = values.w3c(min(debt.since for debt in manifest.owed.values()))
+        journal.warn(
+            f"sending has failed in {manifest.build.failures} builds in a row: "
+            f"{count(len(manifest.owed), 'URL')} owed, the oldest since {oldest}. "
+            f"`sitebeacon check {manifest.site}` looks for the cause"
+        )
