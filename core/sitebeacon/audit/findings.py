@@ -1,0 +1,82 @@
+"""Everything that `check` can find, each with its remedy."""
+
+import dataclasses
+from typing import NamedTuple
+
+_DEPLOY = "Deploy the whole output folder, and make sure that no firewall or login covers the file."
+_SITE_URL = "Set the site's URL in its config to the address that visitors use, and deploy again."
+_REBUILD = "Let sitebeacon write the sitemap, and see that nothing overwrites it before the deploy."
+
+# By code: whether it is a fault or only a note, and the remedy.
+_KNOWN = {
+    "site-unreachable": (True, "Check the URL, and that the site is deployed and public."),
+    "wrong-base-path": (True, _SITE_URL),
+    "wrong-host": (True, f"www and the bare domain are different hosts to an engine. {_SITE_URL}"),
+    "soft-404": (False, "Add a 404.html, or engines will never learn that a page was removed."),
+    "manifest-missing": (True, _DEPLOY),
+    "manifest-unreadable": (True, "Build and deploy again, and see that nothing alters the file."),
+    "sending-fails": (True, "Read the last build's log, and mend any other fault found here."),
+    "urls-owed": (False, "The next build that sends takes them; or run `sitebeacon submit`."),
+    "removals-held": (False, "Mend the build's errors, or build once with allow_mass_removal."),
+    "built-without-key": (True, "Set INDEXNOW_KEY where the site is built, and deploy again."),
+    "key-unknown": (False, "Set INDEXNOW_KEY or pass --key to have the key file examined."),
+    "key-missing": (True, f"Build with this key. {_DEPLOY}"),
+    "key-mismatch": (True, "The file must hold the key and nothing else. Build with this key."),
+    "key-untidy": (False, "Some engines refuse a byte order mark or CRLF. Serve the bare key."),
+    "key-redirects": (True, "Engines may not follow it. Serve the file at that very URL."),
+    "key-scope": (True, "Move the key file to the site's top folder, or drop key_location."),
+    "robots-unreadable": (True, "Crawlers take that as a ban on the whole site. Mend the host."),
+    "robots-disallows": (
+        True,
+        "Allow those pages in robots.txt, or exclude them from the sitemap.",
+    ),
+    "robots-no-sitemap": (False, "Add a Sitemap: line there, or give the URL to each engine."),
+    "sitemap-missing": (True, _DEPLOY),
+    "sitemap-unreadable": (True, _REBUILD),
+    "sitemap-form": (True, _REBUILD),
+    "sitemap-limit": (True, _REBUILD),
+    "sitemap-foreign": (False, _REBUILD),
+    "hreflang-code": (True, "Use a two-letter language code, as in en, pt-BR or zh-Hant."),
+    "hreflang-return": (
+        True,
+        "Engines ignore a one-way pair. List every version on every version.",
+    ),
+    "page-missing": (True, "Deploy the whole build, and check how the host maps URLs to files."),
+    "page-redirects": (
+        True,
+        "List the final URL. If the host strips .html, build URLs without it.",
+    ),
+    "page-noindex": (True, "Remove the noindex, or exclude the page from the sitemap."),
+    "page-canonical": (True, "Correct the page's canonical link, or exclude the page."),
+}
+CODES = tuple(_KNOWN)
+
+
+class Finding(NamedTuple):
+    code: str
+    is_fault: bool
+    message: str
+    remedy: str
+
+
+@dataclasses.dataclass
+class Findings:
+    """One line for each kind of finding, however many URLs share it."""
+
+    _messages: dict[str, list[str]] = dataclasses.field(default_factory=dict)
+
+    def add(self, code: str, message: str) -> None:
+        self._messages.setdefault(code, []).append(message)
+
+    def all(self) -> list[Finding]:
+        found = []
+        for code, messages in self._messages.items():
+            is_fault, remedy = _KNOWN[code]
+            more = f" (and {len(messages) - 3:,} more)" if len(messages) > 3 else ""
+            found.append(Finding(code, is_fault, "; ".join(messages[:3]) + more, remedy))
+        return sorted(found, key=lambda finding: not finding.is_fault)
+
+    def misplaced(self, site: str, elsewhere: str, message: str) -> None:
+        """`elsewhere` should have been within `site`: name the part of the URL that differs."""
+        is_same_origin = elsewhere.split("/", 3)[:3] == site.split("/", 3)[:3]
+        self.add("wrong-base-path" if is_same_origin else "wrong-host", message)

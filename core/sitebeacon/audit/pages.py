@@ -1,0 +1,64 @@
+"""Fetching a sample of the listed pages, politely."""
+
+import time
+from collections.abc import Sequence
+
+from sitebeacon import limits, net, urls
+from sitebeacon.audit.findings import Findings
+from sitebeacon.clock import Patience
+from sitebeacon.content import head, html
+from sitebeacon.content.reader import Progress
+
+_PAUSE = 0.3  # Read the Docs asks for fewer than four requests a second
+
+
+def examine(
+    site: str, listed: Sequence[str], size: int, findings: Findings, progress: Progress
+) -> int:
+    """How many pages were fetched: an even spread, the same on every run."""
+    size = min(size, len(listed))
+    for number in range(size):
+        progress(number, size)
+        if not urls.is_loopback(site):
+            time.sleep(_PAUSE)
+        url = listed[number * len(listed) // size]
+        try:
+            reply = net.request(url, Patience(15, hurried=True), limit=limits.PAGE_BYTES)
+        except net.FetchError as error:
+            findings.add("page-missing", f"{url} cannot be read: {error}")
+            continue
+        if reply.status == 429:  # asked to stop
+            return number
+        _examine_reply(site, reply, findings)
+    return size
+
+
+def _examine_reply(site: str, reply: net.Reply, findings: Findings) -> None:
+    url = reply.url
+    if 300 <= reply.status < 400:
+        target = urls.resolve(url, reply.headers.get("Location", "")) or url
+        if target.startswith(site):
+            findings.add("page-redirects", f"{url} redirects to {target}")
+        else:
+            findings.misplaced(site, target, f"{url} redirects to {target}")
+        return
+    if reply.status != 200:
+        findings.add("page-missing", f"{url} answers {reply.status}")
+        return
+    if head.NOINDEX.search(reply.headers.get("X-Robots-Tag", "")):
+        findings.add("page-noindex", f"{url} is served with X-Robots-Tag: noindex")
+    if "html" not in reply.headers.get("Content-Type", "html"):
+        return
+    source = html.as_utf8(reply.body)
+    try:
+        told = head.read(html.parse(source), source, url)
+    except html.TooDeep:
+        return
+    canonical = told.canonical and (site if told.canonical + "/" == site else told.canonical)
+    if told.refusal in (head.MARKED_NOINDEX, head.REDIRECTS):
+        code = "page-noindex" if told.refusal == head.MARKED_NOINDEX else "page-redirects"
+        findings.add(code, f"{url} is listed, but {told.refusal}")
+    elif canonical and not canonical.startswith(site):
+        findings.misplaced(site, canonical, f"{url} names {canonical} as canonical")
+    elif canonical and urls.identity(canonical) != urls.identity(url):
+        findings.add("page-canonical", f"{url} names {canonical} as canonical")

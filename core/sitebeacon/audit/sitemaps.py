@@ -1,0 +1,82 @@
+"""Examining a live sitemap."""
+
+import re
+import time
+
+from sitebeacon import limits, urls, values
+from sitebeacon.audit.findings import Findings
+from sitebeacon.clock import Patience
+from sitebeacon.history import live
+from sitebeacon.history.sitemap_reader import NAMESPACE, Location
+
+_W3C_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?")
+
+
+def examine(site: str, name: str, patience: Patience, findings: Findings) -> list[str]:
+    """The URLs that it lists within the site."""
+    locations: dict[str, Location] = {}
+    is_there = False
+    try:
+        for url, sitemap in live.walk_sitemaps(site + name, patience):
+            if not is_there and not sitemap.is_ours:
+                findings.add("sitemap-foreign", f"{url} was not written by sitebeacon")
+            is_there = True
+            if sitemap.namespace != NAMESPACE:
+                findings.add("sitemap-form", f"{url} is not in the namespace {NAMESPACE}")
+            if not sitemap.locations:
+                findings.add("sitemap-form", f"{url} lists nothing")
+            if len(sitemap.locations) > limits.SITEMAP_URLS:
+                findings.add("sitemap-limit", f"{url} has over {limits.SITEMAP_URLS:,} entries")
+            for location in sitemap.locations:
+                _examine_entry(site, location, findings)
+                if location.url in locations:
+                    findings.add("sitemap-form", f"{location.url} is listed twice")
+                if not sitemap.is_index:
+                    locations[location.url] = location
+    except live.Unreadable as fault:
+        findings.add("sitemap-unreadable", str(fault))
+    else:
+        if not is_there:
+            findings.add("sitemap-missing", f"{site}{name} is not there")
+    _examine_languages(locations, findings)
+    return [url for url in locations if url.startswith(site)]
+
+
+def _examine_entry(site: str, location: Location, findings: Findings) -> None:
+    url, lastmod, _ = location
+    if not url.startswith(("http://", "https://")):
+        findings.add("sitemap-form", f"{url!r} is not an absolute URL")
+    elif len(url) > limits.URL_LENGTH:
+        findings.add("sitemap-limit", f"{url[:80]}... is over {limits.URL_LENGTH:,} characters")
+    elif not url.isascii() or " " in url:
+        findings.add("sitemap-form", f"{url} is not percent-encoded")
+    elif not (urls.resolve(site, url) or "").startswith(site):
+        findings.misplaced(site, url, f"the sitemap lists {url}, which is outside {site}")
+    if lastmod is None:
+        return
+    try:
+        if not _W3C_DATE.fullmatch(lastmod):
+            raise ValueError
+        if values.moment(lastmod) > time.time() + 86400:  # a bare date has no zone
+            findings.add("sitemap-form", f"the lastmod of {url} is in the future")
+    except ValueError:
+        findings.add("sitemap-form", f"the lastmod of {url}, {lastmod!r}, is not a W3C date")
+
+
+def _examine_languages(locations: dict[str, Location], findings: Findings) -> None:
+    for url, location in locations.items():
+        if location.alternates and all(target != url for _, target in location.alternates):
+            findings.add("hreflang-return", f"{url} does not list itself")
+        for code, target in location.alternates:
+            if not _is_valid_code(code):
+                findings.add("hreflang-code", f"{url} has the code {code!r}")
+            other = locations.get(target)
+            if other and all(back != url for _, back in other.alternates):
+                findings.add("hreflang-return", f"{target} does not link back to {url}")
+
+
+def _is_valid_code(code: str) -> bool:
+    try:
+        return values.language(code).lower() == code.lower()
+    except ValueError:
+        return False

@@ -1,0 +1,52 @@
+"""`sitebeacon check`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from sitebeacon.cli import terminal
+from sitebeacon.cli.options import Config, settings_options
+from sitebeacon.journal import Journal, count
+from sitebeacon.settings import parse_site_url
+
+
+@click.command()
+@click.argument("url")
+@click.option(
+    "--sample", type=click.IntRange(0, 500), default=20, show_default=True, help="Pages to fetch."
+)
+@settings_options("key", "key_location", "sitemap_file", "state_dir")
+def check(url: str, sample: int, config: Path | None, as_json: bool, **flags: object) -> None:
+    """Examine a live site, and give each problem's remedy.
+
+    Looks at the key file, the manifest, the sitemap, robots.txt and a sample of the pages.
+    It submits nothing.
+
+    \b
+    Examples:
+      sitebeacon check https://example.org/
+      sitebeacon check https://example.org/docs/ --sample 100 --json
+    """
+    from sitebeacon.audit.site import examine
+    from sitebeacon.cli.target import Target
+
+    site, settings, _ = Target.find(parse_site_url(url, "The URL"), Config.read(config), flags)
+    journal = Journal(settings.key, terminal.show)
+    with terminal.progress_bar("Fetching pages") as progress:
+        findings, sampled = examine(site, settings, sample, progress)
+    faults = sum(finding.is_fault for finding in findings)
+    if as_json:
+        listed = [finding._asdict() for finding in findings]
+        terminal.print_json({"site": site, "sampled": sampled, "findings": listed}, journal)
+    else:
+        for code, is_fault, message, remedy in findings:
+            terminal.print_line(
+                f"{'FAULT' if is_fault else 'note'} [{code}] {journal.clean(message)}"
+            )
+            terminal.print_line(f"  {remedy}")
+        notes = count(len(findings) - faults, "note")
+        terminal.print_line(
+            f"{site}: {count(faults, 'fault')}, {notes}; {count(sampled, 'page')} fetched"
+        )
+    sys.exit(1 if faults else 0)

@@ -1,0 +1,89 @@
+"""`sitebeacon status`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from sitebeacon import values
+from sitebeacon.cli import terminal
+from sitebeacon.cli.options import Config, settings_options
+from sitebeacon.errors import SitebeaconError
+from sitebeacon.journal import Journal, count
+
+if TYPE_CHECKING:
+    from sitebeacon.history.manifest import Manifest
+
+
+@click.command()
+@click.argument("argument", metavar="DIR-or-URL")
+@click.option("--url", help="Tell about this one page, changed or not.")
+@settings_options("state_dir")
+def status(
+    argument: str, url: str | None, config: Path | None, as_json: bool, **flags: object
+) -> None:
+    """Show what changed, is owed or was left out, and why.
+
+    \b
+    Examples:
+      sitebeacon status site
+      sitebeacon status site --url guide/install/
+      sitebeacon status https://example.org/ --json
+    """
+    from sitebeacon.cli.target import Target
+    from sitebeacon.history.state import State
+    from sitebeacon.report.status import Status
+
+    target = Target.find(argument, Config.read(config), flags)
+    manifest = target.manifest or _fetch(target.site)
+    if manifest.site != target.site and target.site.startswith(manifest.site):
+        url = url or argument  # it named a page
+    target = target._replace(site=manifest.site)
+    journal = Journal(target.settings.key, terminal.show)
+    found = Status(manifest, State(target.settings.state_dir, manifest.site, journal))
+    rows = found.rows_for(target.url(url)) if url else found.rows()
+    problems = [p for p in found.section("problems") if not url or p.get("url") == rows[0].url]
+    build = manifest.build
+
+    if as_json:
+        document = {
+            "site": manifest.site,
+            "build": build._asdict() | {"time": values.w3c(build.time)},
+            "listed": len(manifest.pages),
+            "urls": [row._asdict() for row in rows],
+            "problems": problems,
+        }
+        terminal.print_json(document, journal)
+    else:
+        kinds = "".join(f", {n} {kind}" for kind, n in Counter(r.change for r in rows).items())
+        heading = f"{manifest.site}, built {values.w3c(build.time)}"
+        terminal.print_line(f"{heading}: {count(len(manifest.pages), 'page')} listed{kinds}")
+        cells = (
+            (row.url, row.reason, f"{row.fate}: {row.why}" if row.fate else row.change)
+            for row in rows
+        )
+        terminal.print_table(("URL", "Why", "Fate"), cells, journal)
+        notes = ((str(p.get("url")), str(p.get("problem"))) for p in problems)
+        terminal.print_table(("URL", "Problem"), notes, journal)
+    if not found.has_report:
+        journal.tell("only the machine that built the site knows which pages it left out")
+    journal.flush()
+
+
+def _fetch(url: str) -> "Manifest":
+    """The manifest at a URL or, since that may be a page's, in a folder above it."""
+    from sitebeacon import urls
+    from sitebeacon.clock import Patience
+    from sitebeacon.history import live
+    from sitebeacon.history.manifest import FILE_NAME
+
+    folder = url
+    try:
+        while not (manifest := live.fetch_manifest(folder + FILE_NAME, Patience(30), retry=False)):
+            if urls.is_host_root(folder):
+                raise SitebeaconError(f"{url} has no {FILE_NAME}. Try `sitebeacon check {url}`.")
+            folder = folder.rsplit("/", 2)[0] + "/"
+    except live.Unreadable as fault:
+        raise SitebeaconError(f"{fault}. Try `sitebeacon check {url}`.") from None
+    return manifest

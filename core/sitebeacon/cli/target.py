@@ -1,0 +1,69 @@
+"""The DIR-or-URL argument, and the settings that the last build of that site recorded."""
+
+import dataclasses
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from sitebeacon import urls
+from sitebeacon.cli.options import Config
+from sitebeacon.errors import SettingsError, SitebeaconError
+from sitebeacon.history import codec
+from sitebeacon.history.manifest import FILE_NAME, Manifest
+from sitebeacon.history.state import State
+from sitebeacon.journal import Journal
+from sitebeacon.key import find_key
+from sitebeacon.settings import Settings, parse_site_url, parsers
+
+
+class Target(NamedTuple):
+    site: str
+    settings: Settings
+    manifest: Manifest | None
+    """A folder's. A live site's is yet to be fetched."""
+
+    @classmethod
+    def find(cls, argument: str, config: Config, flags: Mapping[str, object]) -> "Target":
+        state_dir = config.settings(flags).state_dir
+        if parsers.is_url(argument):
+            folder, manifest = None, None
+            site = parse_site_url(argument.removesuffix(FILE_NAME), "The site's URL")
+        else:
+            folder = Path(argument)
+            manifest = _read_manifest(folder)
+            site = manifest.site
+            # From another directory: the output folder usually lies beside the config file.
+            beside = folder.absolute().parent / Settings.state_dir
+            if (
+                state_dir == Settings.state_dir.absolute()
+                and not state_dir.exists()
+                and beside.exists()
+            ):
+                state_dir = beside
+        recorded = State(state_dir, site, Journal(None, print)).recorded_settings()
+        settings = config.settings(flags, recorded)
+        if folder is None and isinstance(output := recorded.get("output"), str):
+            folder = Path(output)
+        key = settings.key or (find_key(folder, settings.key_location) if folder else None)
+        return cls(site, dataclasses.replace(settings, key=key, state_dir=state_dir), manifest)
+
+    def url(self, typed: str) -> str:
+        """A page's URL, given in full or as a path below the site."""
+        link = typed.strip()
+        is_from_host_root = link.startswith(self.site.removeprefix(urls.origin(self.site)))
+        if url := urls.resolve(self.site, link if is_from_host_root else link.lstrip("/")):
+            return url.partition("#")[0]
+        raise SettingsError(f"--url cannot be {typed!r}: expected a URL or a path in the site.")
+
+
+def _read_manifest(folder: Path) -> Manifest:
+    file = folder / FILE_NAME
+    try:
+        return codec.decode(file.read_bytes(), str(file))
+    except OSError as error:
+        raise SettingsError(
+            f"Cannot read {file}: {error.strerror}. Name a folder that was built with sitebeacon, "
+            "or the site's URL with its https://."
+        ) from None
+    except codec.InvalidManifest as error:
+        raise SitebeaconError(f"Cannot read {file}: {error}. Build the site again.") from None
