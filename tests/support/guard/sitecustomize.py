@@ -1,0 +1,33 @@
+"""Refuses any connection or name look-up beyond loopback, in every Python process of the suite.
+
+The attempt is also logged, so that code which swallows the error still fails its test.
+"""
+
+import ipaddress
+import os
+import sys
+
+
+def _is_loopback(host):
+    host = host.decode() if isinstance(host, bytes) else host
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host in (None, "", "localhost")
+
+
+def _refuse_other_hosts(event, arguments):
+    if event in ("socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr"):
+        host = arguments[0]
+    elif event in ("socket.connect", "socket.sendto") and isinstance(arguments[1], tuple):
+        host = arguments[1][0]
+    else:
+        return
+    if not _is_loopback(host):
+        if log := os.environ.get("NETWORK_GUARD_LOG"):
+            with open(log, "a", encoding="utf-8") as stream:
+                stream.write(f"{event} {host}\n")
+        raise PermissionError(f"the test suite may not contact {host}")
+
+
+sys.addaudithook(_refuse_other_hosts)
