@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from sitebeacon import files, net, urls
 from sitebeacon.clock import Patience
-from sitebeacon.errors import SettingsError
+from sitebeacon.errors import SettingsError, SitebeaconError
 from sitebeacon.settings import Settings, parsers
 
 
@@ -52,12 +52,15 @@ class KeyFile:
         if self.file is None:
             return
         target = output / self.file
-        if target.is_file() and not parsers.KEY.fullmatch(text_of(target.read_bytes())):
-            raise SettingsError(
-                f"The key file would overwrite {target}, which holds something else. "
-                "Remove that file or choose another 'key_location'."
-            )
-        files.write(target, self.key.encode())
+        try:
+            if target.is_file() and not parsers.KEY.fullmatch(text_of(target.read_bytes())):
+                raise SettingsError(
+                    f"The key file would overwrite {target}, which holds something else. "
+                    "Remove that file or choose another 'key_location'."
+                )
+            files.write(target, self.key.encode())
+        except SitebeaconError as error:
+            raise type(error)(str(error).replace(self.key, "<key>")) from None
 
     def fault_in(self, reply: net.Reply) -> str | None:
         if reply.status != 200:

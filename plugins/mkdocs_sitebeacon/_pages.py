@@ -62,7 +62,7 @@ class Collector:
         self._pages[page.file.dest_uri] = self._page(page.file)._replace(
             kind=kind,
             body=body,
-            own_template=is_templated or not (body.strip() or kind is Kind.LISTING),
+            own_template=is_templated,
             entries=entries,
             declared=Declared.read(page.meta),
             translation=_translation(page.file, config),

@@ -1,6 +1,7 @@
 """Examining one page: from its file's bytes and the generator's facts to `Facts`. Pure."""
 
 import copy
+import functools
 import re
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -17,6 +18,8 @@ from sitebeacon.pages.model import Kind, Page
 
 _SEARCH_PAGE = re.compile(r"(?:[\w-]{2,7}/)?search(?:/index)?\.html?", re.IGNORECASE)
 _SEARCH_FORM = etree.XPath(".//input | .//div[contains(@id, 'search')]")
+_HTML_START = re.compile(rb"<(?:!doctype html|html|head|body)", re.IGNORECASE)
+_BLANK = re.compile(r"(?:\s|</?(?:html|head|body|p|div)\b[^>]*>|<!--.*?-->)*+", re.DOTALL)
 _YEAR = r"(?:19|20)\d\d"
 _STAMP = re.compile(
     rf"(\(c\)|copyright)(\D{{0,40}}){_YEAR}(?: ?- ?{_YEAR})?"
@@ -36,7 +39,7 @@ def is_read_from_final_html(page: Page, method: Method) -> bool:
         return False
     if page.kind is Kind.LISTING and method.source == "body":
         return page.own_template
-    return page.body is None or page.own_template or method.source == "html"
+    return method.source == "html" or page.own_template or bool(_BLANK.fullmatch(page.body or ""))
 
 
 def without_furniture(root: Element, method: Method) -> Element:
@@ -72,6 +75,8 @@ class Examiner(NamedTuple):
 
     def _examine_html(self, page: Page, source: bytes, digest: str) -> Facts:
         method = self.method
+        if Kind.of_file(page.file) is Kind.FILE and not _HTML_START.search(source, 0, 4096):
+            return Facts(digest, refusal="it is not HTML")
         if method.source == "html":
             page = Page(page.file, page.url, Kind.PAGE if page.entries else page.kind)
         from_final = is_read_from_final_html(page, method) and not _shows_entries(page, source)
@@ -157,27 +162,25 @@ class Examiner(NamedTuple):
         base: str,
         from_final: bool,
     ) -> Content:
-        declared = page.declared
-        titles, description = {declared.title, heading}, declared.description
-        if page.body is None and from_final:
-            titles |= self.layout.own_titles(told)
-            description = description or self.layout.own_description(told)
-        names = sorted(set(map(normalise.fold, titles)) - {""})
-        content = Content(
-            title="\n".join([*names, normalise.fold(description)]), details=declared.details
-        )
-        if not from_final and page.entries:
-            links, entry_titles = zip(*page.entries, strict=True)
-            text = normalise.fold(" | ".join(entry_titles))
-            content = content._replace(text=text, links="\n".join(links))
         parts = [normalise.content_of(tree, base) for tree in trees]
         if from_final and page.body and len(parts) == 2 and parts[0] == parts[1]:
             parts.pop()  # the template adds nothing, so having one is no change
         elif from_final and parts:
             parts[-1] = parts[-1]._replace(text=_without_stamps(parts[-1].text))
-        for part in parts:
-            content = content.joined(part)
-        return content
+        if not from_final and page.entries:
+            links, entry_titles = zip(*page.entries, strict=True)
+            parts.append(Content("", normalise.fold(" | ".join(entry_titles)), "\n".join(links)))
+
+        declared = page.declared
+        titles, description = {declared.title, heading}, normalise.fold(declared.description)
+        if page.body is None and from_final:
+            titles |= self.layout.own_titles(told)
+            description = normalise.fold(self.layout.own_description(told))
+            if description.rstrip(". ") in parts[-1].text:
+                description = ""  # an excerpt, which one theme makes and the next does not
+        names = sorted(set(map(normalise.fold, titles)) - {""})
+        content = Content(title="\n".join([*names, description]), details=declared.details)
+        return functools.reduce(Content.joined, parts, content)
 
     def _video_defaults(
         self, page: Page, told: Head, heading: str, trees: list[Element]
@@ -185,7 +188,7 @@ class Examiner(NamedTuple):
         paragraphs = (
             html.text_of(paragraph)
             for tree in trees
-            for paragraph in tree.iter("p")
+            for paragraph in tree.iter("p", "li")
             if next(paragraph.iter("video", "iframe"), None) is None
         )
         return {
@@ -199,7 +202,8 @@ class Examiner(NamedTuple):
 def _shows_entries(page: Page, source: bytes) -> bool:
     """A home page's template may be given a listing's entries and show none of them."""
     names = (entry.link.rstrip("/").rpartition("/")[2] for entry in page.entries[:10])
-    return any(name.encode() in source or unquote(name).encode() in source for name in names)
+    spellings = (spelling.encode() for name in names for spelling in (name, unquote(name)))
+    return any(before + name in source for name in spellings for before in (b"/", b'"', b"'", b"="))
 
 
 def _without_stamps(text: str) -> str:
@@ -214,5 +218,5 @@ def _is_search_page(page: Page, trees: list[Element], content: Content) -> bool:
     """One that searches, not one that is about searching."""
     if not _SEARCH_PAGE.fullmatch(page.file):
         return False
-    is_prose = page.body is not None and not page.own_template
+    is_prose = bool(page.body) and not page.own_template
     return any(map(_SEARCH_FORM, trees)) or not (content.text or is_prose)

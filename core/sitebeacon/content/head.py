@@ -13,6 +13,7 @@ REDIRECTS = "it redirects to another page"
 NOINDEX = re.compile(r"(?<![\w-])noindex|(?:^|,)\s*none\s*(?:,|$)", re.IGNORECASE)
 _ROBOT_NAMES = ("robots", "googlebot", "bingbot")
 _REFRESH_TARGET = re.compile(r"[\d.\s]*[;,]\s*\S")
+_MARKUP = re.compile(r"</?span\b[^>]*>")
 _SMALL_PAGE = 2048
 _TINY_FILE = 400
 
@@ -65,7 +66,7 @@ def read(root: Element, source: bytes, url: str) -> Head:
         elif tag == "base":
             base = base or urls.resolve(url, get("href", ""))
         elif not title and next(element.iterancestors("svg"), None) is None:
-            title = html.text_of(element)
+            title = _MARKUP.sub("", html.text_of(element))  # as typogrify leaves it
     language = root.get("lang")
     return Head(
         refusal, canonical, language, tuple(alternates), title, description, base, published
@@ -81,6 +82,8 @@ def _redirects(meta: Element, page_size: int) -> bool:
 
 
 def _not_a_page(source: bytes) -> str | None:
+    if not source or source.isspace():
+        return "its file is empty"
     if source[:64].lstrip().startswith((b"{%", b"{#")):
         return "it is a template that was copied, not rendered"
     if len(source) < _TINY_FILE and re.search(rb"-verification: ?\w|>Verification: ?\w", source):

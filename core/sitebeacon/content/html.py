@@ -13,6 +13,8 @@ Element: TypeAlias = etree._Element
 _PARSER = etree.HTMLParser(
     encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True
 )
+_PROPER_END = re.compile(rb"</body>\s*(?:</html>\s*)?")
+_HEAD_TAGS = {"base", "link", "meta", "noscript", "script", "style", "template", "title"}
 _STRAY_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 
 
@@ -28,7 +30,7 @@ def parse(source: bytes) -> Element:
     """The `html` element of UTF-8 source. It always has a `body`."""
     # libxml2 mislays what follows these end tags; browsers add it to the body.
     end = source.find(b"</body>")
-    if end < 0 or len(source) - end > 24:
+    if end < 0 or not _PROPER_END.fullmatch(source, end):
         source = _STRAY_END.sub(b"", source)
     root = etree.fromstring(source, _PARSER) if source and not source.isspace() else None
     if root is None:
@@ -37,6 +39,10 @@ def parse(source: bytes) -> Element:
         raise TooDeep
     if root.find("body") is None:
         etree.SubElement(root, "body")
+    # libxml2 does not know that an HTML5 element ends a head which was never closed.
+    if (head := root.find("head")) is not None:
+        if strays := [child for child in head if child.tag not in _HEAD_TAGS]:
+            body_of(root)[:0] = strays
     return root
 
 

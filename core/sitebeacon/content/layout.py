@@ -5,6 +5,7 @@ the same on nearly every page that has it, links apart. Even then it is dropped 
 if it says nothing new there, so an edit to one page cannot hide in it.
 """
 
+import itertools
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -48,6 +49,10 @@ _PROSE = etree.XPath(
     f".//text()[not({_SKIPPED} or ancestor::a or ancestor::h1 or ancestor::h2)]",
     smart_strings=False,
 )
+_TARGETS = etree.XPath(
+    "descendant-or-self::*[not(self::script)]/@*[name()='href' or name()='src' or name()='alt']",
+    smart_strings=False,
+)
 _SOURCES = etree.XPath("descendant-or-self::*[not(self::script)]/@src", smart_strings=False)
 
 Words = frozenset[str]
@@ -55,18 +60,29 @@ Occurrences = dict[int, list[Element]]
 """The elements at one place, by the number of the sampled page."""
 
 
+class Usual(NamedTuple):
+    """What a place says on most pages."""
+
+    wording: str | None
+    """None if its links differ from page to page."""
+    words: Words
+
+
 class Layout(NamedTuple):
-    furniture: dict[str, Words]
-    """Each place that is furniture, and the words that it usually has."""
+    furniture: dict[str, Usual]
     boilerplate: frozenset[str]
 
     def strip(self, body: Element) -> None:
-        for place, elements in _find(body, self.furniture):
-            if _says_only(elements, self.furniture[place]):
-                for element in elements:
-                    html.drop(element)
-                    if element.tail and not _WORD.search(element.tail):
-                        element.tail = " "  # the bars between a menu's links
+        unchanged = [
+            element
+            for place, elements in _find(body, self.furniture)
+            if _says_only(elements, self.furniture[place])
+            for element in elements
+        ]
+        for element in unchanged:
+            html.drop(element)
+            if element.tail and not _WORD.search(element.tail):
+                element.tail = " "  # the bars between a menu's links
 
     def own_titles(self, head: Head) -> set[str]:
         return set(_TITLE_SEPARATOR.split(head.title)) - self.boilerplate
@@ -82,18 +98,19 @@ def learn(sample: Sequence[tuple[Head, Element]]) -> Layout:
     bodies = [body for _, body in sample]
     titles = (set(_TITLE_SEPARATOR.split(head.title)) for head, _ in sample)
     descriptions = ({head.description} for head, _ in sample)
-    boilerplate = _common(titles, 0.6) | _common(descriptions, 0.3)
+    banners = (map(html.text_of, itertools.islice(body.iter("h1"), 1)) for body in bodies)
+    boilerplate = _common(titles, 0.6) | _common(banners, 0.6) | _common(descriptions, 0.3)
     everywhere = {number: [body] for number, body in enumerate(bodies)}
     return recall(_Survey(bodies).furniture(everywhere, ()), boilerplate, bodies)
 
 
 def recall(places: Iterable[str], boilerplate: Iterable[str], bodies: Sequence[Element]) -> Layout:
     """The layout with these places as its furniture, whatever they say on today's pages."""
-    sayings: dict[str, list[Words]] = {place: [] for place in sorted(places)}
+    found: dict[str, list[list[Element]]] = {place: [] for place in sorted(places)}
     for body in bodies:
-        for place, elements in _find(body, sayings):
-            sayings[place].append(_words(elements, _ALL_TEXT))
-    furniture = {place: _common(said, 0.6) for place, said in sayings.items()}
+        for place, elements in _find(body, found):
+            found[place].append(elements)
+    furniture = {place: _usual(pages) for place, pages in found.items()}
     return Layout(furniture, frozenset(boilerplate) - {""})
 
 
@@ -101,22 +118,27 @@ class _Survey:
     def __init__(self, bodies: Sequence[Element]) -> None:
         prose = [frozenset(_WORD.findall(" ".join(_PROSE(body)))) for body in bodies]
         site_wide = _common(prose, 0.9)
-        self._own_prose = [words - site_wide for words in prose]
+        self._own_prose = [
+            {word for word in words - site_wide if not _DATE_WORD.fullmatch(word)}
+            for words in prose
+        ]
 
     def furniture(self, parents: Occurrences, route: tuple[str, ...]) -> Iterator[str]:
-        places: dict[str, Occurrences] = defaultdict(lambda: defaultdict(list))
+        places: dict[str, Occurrences] = defaultdict(dict)
         for number, (parent, *_) in parents.items():
-            for step, child in _steps(parent):
-                places[step][number].append(child)
-        among_prose = any(
-            _words(paragraphs, _PROSE) & self._own_prose[number]
+            for step, children in _steps(parent).items():
+                places[step][number] = children
+        with_prose = {
+            number
             for number, (parent, *_) in parents.items()
-            if (paragraphs := [p for p in parent.iterchildren("p") if not p.attrib])
-        )
+            if _words((p for p in parent.iterchildren("p") if not p.attrib), _PROSE)
+            & self._own_prose[number]
+        }
         for step, found in places.items():
             if len(found) < 2:
                 continue
             here = (*route, step)
+            among_prose = 3 * len(with_prose & found.keys()) >= len(found)
             if self._is_furniture(found, here, len(found) / len(parents), among_prose):
                 yield " > ".join(here)
             elif _tag(step) in _CONTAINERS and len(here) < _DEEPEST:
@@ -129,11 +151,13 @@ class _Survey:
             return sum(map(bool, votes)) >= 0.8 * len(found)
 
         said = [_words(elements, _ALL_TEXT) for elements in found.values()]
-        usual = _common(said, 0.6)
+        usual = _usual(list(found.values()))
         if not any(said) or not mostly(_says_only(elements, usual) for elements in found.values()):
             return False
-        beside_prose = mostly(self._own_prose[number] - usual for number in found)
-        if not beside_prose and not mostly(words == usual for words in said):
+        beside_prose = mostly(
+            self._own_prose[n] - words for n, words in zip(found, said, strict=True)
+        )
+        if not beside_prose and not mostly(words == usual.words for words in said):
             return False  # links that vary and little else: the page is a listing
 
         is_named = "." in route[-1] or "#" in route[-1]
@@ -152,22 +176,22 @@ def _tag(step: str) -> str:
     return re.split(r"[.#:]", step)[0]
 
 
-def _steps(parent: Element) -> Iterator[tuple[str, Element]]:
-    """Each child under its name; one without a name also as the first or last of its kind."""
-    unnamed: dict[str, list[Element]] = {}
+def _steps(parent: Element) -> dict[str, list[Element]]:
+    """The children by name. The first and the last of several namesakes are places too."""
+    named: dict[str, list[Element]] = {}
     for child in parent:
-        tag = str(child.tag)
+        name = str(child.tag)
         if classes := child.get("class", "").split():
-            yield f"{tag}.{classes[0]}", child
+            name = f"{name}.{classes[0]}"
         elif identifier := child.get("id"):
-            yield f"{tag}#{identifier}", child
-        elif len(child) or child.text:
-            unnamed.setdefault(tag, []).append(child)
-            yield tag, child
-    for tag, children in unnamed.items():
-        if len(children) > 1:
-            yield f"{tag}:first", children[0]
-            yield f"{tag}:last", children[-1]
+            name = f"{name}#{identifier}"
+        elif not (len(child) or child.text):
+            continue
+        named.setdefault(name, []).append(child)
+    for name, namesakes in list(named.items()):
+        if len(namesakes) > 1:
+            named |= {f"{name}:first": namesakes[:1], f"{name}:last": namesakes[-1:]}
+    return named
 
 
 def _find(
@@ -178,12 +202,10 @@ def _find(
     for place in places:
         step, _, rest = place.partition(" > ")
         wanted.setdefault(step, []).append(rest)
-    children: dict[str, list[Element]] = {}
-    for step, child in _steps(parent) if wanted else ():
-        if step in wanted:
-            children.setdefault(step, []).append(child)
+    children = _steps(parent) if wanted else {}
     found = []
-    for step, elements in children.items():
+    for step in wanted.keys() & children.keys():
+        elements = children[step]
         if "" in wanted[step]:
             found.append((prefix + step, elements))
         elif len(elements) == 1:
@@ -200,11 +222,32 @@ def _words(elements: Iterable[Element], text: etree.XPath) -> Words:
     return frozenset(words)
 
 
-def _says_only(elements: Sequence[Element], usual: Words) -> bool:
-    words = _words(elements, _UNLINKED_TEXT)
-    if all(next(element.iter("a"), None) is None for element in elements):
-        return words == usual
-    return all(map(_DATE_WORD.fullmatch, words - usual))  # dates and counts go with the links
+def _wording(elements: Iterable[Element]) -> str:
+    """All that some elements say and point to, at whatever depth the page lies."""
+    return "\n".join(
+        " ".join(
+            [*"".join(_ALL_TEXT(element)).split(), *(t.lstrip("./") for t in _TARGETS(element))]
+        )
+        for element in elements
+    )
+
+
+def _usual(pages: Sequence[Sequence[Element]]) -> Usual:
+    wording = _common(([_wording(elements)] for elements in pages), 0.6)
+    words = _common((_words(elements, _ALL_TEXT) for elements in pages), 0.6)
+    return Usual(min(wording, default=None), words)
+
+
+def _says_only(elements: Sequence[Element], usual: Usual) -> bool:
+    if usual.wording is not None:
+        if _wording(elements) == usual.wording:
+            return True
+        if not all(map(noise.is_mostly_links, elements)):
+            return False
+    elif all(next(element.iter("a"), None) is None for element in elements):
+        return False
+    # Links may differ from page to page, and so may the dates and counts that go with them.
+    return all(map(_DATE_WORD.fullmatch, _words(elements, _UNLINKED_TEXT) - usual.words))
 
 
 def _common(sets: Iterable[Iterable[str]], share: float) -> Words:

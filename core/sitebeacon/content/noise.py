@@ -27,6 +27,10 @@ _BOXES = ("div", "section", "aside", "header", "footer", "nav", "ul", "ol", "dl"
 
 _SPAN_CLASSES = etree.XPath(".//span/@class", smart_strings=False)
 _LENGTH = etree.XPath("string-length(normalize-space())")
+_HAS_TEXT_OF_ITS_OWN = etree.XPath(
+    "boolean(descendant::text()[normalize-space()][not(ancestor::aside or ancestor::header"
+    " or ancestor::footer or ancestor::nav or ancestor::script or ancestor::style)][1])"
+)
 _MAIN = etree.XPath("(.//*[@role='main'])[1]")
 
 
@@ -82,6 +86,8 @@ def strip_furniture(body: Element) -> None:
     # Whatever its name or role, a box that holds one of these holds the content.
     anchors = (main, next(region.iter("article"), None), _first_heading(region))
     protected = {box for anchor in anchors if anchor is not None for box in anchor.iterancestors()}
+    if main is None and not _HAS_TEXT_OF_ITS_OWN(body):
+        protected.update(body.iter("aside"))  # it is beside nothing
     for box in list(body.iterdescendants(*_BOXES)):
         if box not in protected and box is not main and _is_furniture(box, main):
             drop(box)

@@ -124,7 +124,7 @@ class Reader:
     @functools.cached_property
     def _cache_stamp(self) -> bytes:
         examiner = self._examiner
-        usual = {place: sorted(words) for place, words in examiner.layout.furniture.items()}
+        usual = [(wording, sorted(words)) for wording, words in examiner.layout.furniture.values()]
         made_by = (__version__, examiner._replace(layout=layout.NO_LAYOUT), usual)
         return digest_of(ascii(made_by).encode()).encode()
 

@@ -9,7 +9,9 @@ from sitebeacon import urls
 from sitebeacon.errors import SettingsError
 from sitebeacon.pages.model import Kind, Page
 
-_PAGINATED = re.compile(r"(.*?)(?:(?<![^/])page/(\d+)/index|(?<![^/])index(\d+))\.html")
+_PAGE_FOLDER = re.compile(r"((?:.*/)?)page/(\d+)/index\.html")
+_NUMBERED_FILE = re.compile(r"((?:.*/)?(?:index|(?:tag|category|author)/[^/]*?))(\d+)\.html")
+_TITLE = re.compile(rb"<title[^>]*>(.*?)</title>", re.IGNORECASE | re.DOTALL)
 
 
 def scan(folder: Path, site: str, *, strip_html: bool = False) -> list[Page]:
@@ -55,10 +57,25 @@ def _links_to_file_in(root: Path, link: str) -> bool:
 
 
 def _is_later_listing(folder: Path, file: str) -> bool:
-    """`page/2/` or `index2.html` beside a first page; not one of a series that has its own 1."""
-    if not (("page/" in file or file[-6:-5].isdigit()) and (found := _PAGINATED.fullmatch(file))):
+    """Page 2, 3, ... beside a first page; not one of a series that has a number 1 of its own."""
+    if "page/" in file and (found := _PAGE_FOLDER.fullmatch(file)):
+        first, one = f"{found[1]}index.html", f"{found[1]}page/1/index.html"
+    elif file[-6:-5].isdigit() and (found := _NUMBERED_FILE.fullmatch(file)):
+        first, one = f"{found[1]}.html", f"{found[1]}1.html"
+    else:
         return False
-    if int(found[2] or found[3]) < 2 or not (folder / found[1] / "index.html").is_file():
+    if int(found[2]) < 2 or not (folder / first).is_file():
         return False
-    first = folder / found[1] / ("page/1/index.html" if found[2] else "index1.html")
-    return not first.is_file() or b"refresh" in first.read_bytes()[:1024]  # Hugo's is a redirect
+    if (folder / one).is_file() and b"refresh" not in _opening(folder / one)[:1024]:  # as Hugo's is
+        return False
+    # tag/python2.html may be a tag of its own, and then it has a title of its own.
+    return first.endswith("index.html") or _title(folder / first) == _title(folder / file)
+
+
+def _opening(file: Path) -> bytes:
+    with file.open("rb") as stream:
+        return stream.read(16384)
+
+
+def _title(file: Path) -> bytes | None:
+    return found[1] if (found := _TITLE.search(_opening(file))) else None

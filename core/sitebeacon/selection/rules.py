@@ -59,13 +59,21 @@ class Rules:
             return TOO_LONG
         if self._is_excluded(path):
             return "the exclude setting matches it"
-        if _NOT_FOUND_PAGE.fullmatch(page.file) or (
-            page.body is None and _ERROR_FILE.fullmatch(page.file)
-        ):
+        # Pelican's drafts look like any other page, so with no generator to ask, go by the folder.
+        if path.startswith("drafts/") and not (self._site.has_generator or self._is_included(path)):
+            return "it is in drafts/ (the include setting lists it all the same)"
+        if self._is_error_page(page):
             return "it is an error page"
         if _VERIFICATION_FILE.fullmatch(page.file):
             return "it is a search engine's verification file"
         return None
+
+    def _is_error_page(self, page: Page) -> bool:
+        by_name = page.body is None and _ERROR_FILE.fullmatch(page.file)
+        if not (by_name or _NOT_FOUND_PAGE.fullmatch(page.file)):
+            return False
+        # Where pages are numbered, as a comic's are, 404 is a number like 399.
+        return not (self._site.output / re.sub(r"[45]\d[\dx](?=\D*$)", "399", page.file)).exists()
 
     def path_of(self, page: Page, facts: Facts) -> str | None:
         """The path to list the page under; None if its canonical link names another page."""

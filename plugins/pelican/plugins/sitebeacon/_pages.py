@@ -93,11 +93,10 @@ class Collector:
         zone = getattr(content, "timezone", None) or UTC
         declared = Declared.read(metadata, zone)
         group = min(str(version.source_path) for version in (content, *content.translations))
-        body = content.content or ""
         return page._replace(
             kind=Kind.ARTICLE if is_article else Kind.PAGE,
-            body=body,
-            own_template=content.template != content.default_template or not body.strip(),
+            body=content.content or "",
+            own_template=content.template != content.default_template,
             declared=self._legacy.with_hints(
                 declared, "articles" if is_article else "pages", metadata
             ),
