@@ -275,7 +275,13 @@ class Pelican(Project):
 
     def post(self, name, body=None, **metadata):
         slug = name.rpartition("/")[2]
-        metadata = {"title": slug.title(), "slug": slug, "date": "2026-03-01 10:00", **metadata}
+        metadata = {
+            "title": slug.title(),
+            "slug": slug,
+            "date": "2026-03-01 10:00",
+            "lang": "en",
+            **metadata,
+        }
         lines = "".join(
             f"{field}: {value}\n" for field, value in metadata.items() if value is not None
         )

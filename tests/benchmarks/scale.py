@@ -1,0 +1,52 @@
+"""Manifest, diff, sitemap and sending for N URLs, with no pages to read: python -m ... N FOLDER."""
+
+import sys
+from pathlib import Path
+
+from sitebeacon.clock import Patience
+from sitebeacon.content.facts import Facts, Method
+from sitebeacon.delivery.courier import Delivery
+from sitebeacon.history import codec, diff
+from sitebeacon.history.manifest import FILE_NAME, Build, Manifest, Mode
+from sitebeacon.history.state import State
+from sitebeacon.journal import Journal
+from sitebeacon.key import KeyFile
+from sitebeacon.output import site_files
+from sitebeacon.pages.model import Page, Site
+from sitebeacon.selection.catalogue import Catalogue, Listed
+from sitebeacon.settings import Settings
+from tests.support.servers import Engine, Reply
+
+
+def main(count, folder):
+    engine = Engine()
+    engine.reply = lambda request: (engine.requests.clear(), Reply(200)(request))
+    site, settings = Site(engine.url, folder), Settings(key="benchmark-key")
+    state = State(folder / "state", site.url, Journal(None, print))
+    catalogue = Catalogue(site.url, rules=None)
+    baselines = []
+    for build, step in (("1" * 16, 1), ("2" * 16, 100)):  # all are new; then one in 100 changes
+        for number in range(0, count, step):
+            path, digest = f"section-{number // 1000}/page-{number}/", f"{number:011x}{build[0]}"
+            catalogue.listed[path] = Listed(
+                Page(path, site.url + path), Facts(digest, digest * 3 + "0000")
+            )
+        found = diff.compare(catalogue.listed, baselines, diff.Circumstances(build, 0))
+        baselines.clear()
+        site_files.write_sitemaps(site, settings, catalogue, found.pages, 0, None, print)
+        delivery = Delivery(site.url, found.owed)
+        delivery.send(
+            KeyFile.of(site.url, settings), engine.endpoint, state, Patience(0), is_key_checked=True
+        )
+        assert len(delivery.fates) == count // step
+        identity = Build(build, 1, 0, None, Mode.BUILD, True)
+        site_files.write_manifest(
+            site,
+            Manifest(site.url, identity, Method("html"), found.pages, {}, delivery.still_owed()),
+        )
+        del found, delivery
+        baselines.append(diff.Baseline(codec.decode((folder / FILE_NAME).read_bytes(), "").pages))
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), Path(sys.argv[2]))

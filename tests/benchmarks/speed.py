@@ -1,0 +1,157 @@
+"""What sitebeacon costs, as ratios measured side by side. Linux only, for the memory figures.
+
+Run by `make bench`, or `make bench ONLY="folder pelican"`. docs/figures.md has the targets.
+"""
+
+import contextlib
+import json
+import os
+import signal
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.benchmarks import corpus
+from tests.support.projects import REPOSITORY, Folder, MkDocs, Pelican
+from tests.support.servers import Reply
+
+HASHING_LOOP = """\
+    import hashlib, os
+    for folder, _, names in os.walk("site"):
+        for name in names:
+            if name.endswith(".html"):
+                with open(os.path.join(folder, name), "rb") as file:
+                    hashlib.sha256(file.read()).digest()
+    """
+
+
+@contextlib.contextmanager
+def project(kind, **options):
+    with tempfile.TemporaryDirectory() as scratch, kind(Path(scratch), **options) as made:
+        made.env["PYTHONPATH"] = str(REPOSITORY)  # and without the guard, which slows every open()
+        yield made
+
+
+def resident_megabytes(pid):
+    """Of a process and its children together."""
+    try:
+        pages = int(Path(f"/proc/{pid}/statm").read_bytes().split()[1])
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_bytes().split()
+    except (OSError, IndexError):
+        return 0
+    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6 + sum(
+        resident_megabytes(int(c)) for c in children
+    )
+
+
+def measured(site, *command):
+    """Seconds, and peak megabytes."""
+    start, peak = time.perf_counter(), 0
+    process = site.start(*command)
+    while process.poll() is None:
+        peak = max(peak, resident_megabytes(process.pid))
+        time.sleep(0.02)
+    seconds = time.perf_counter() - start
+    site.last = site.finish(process)
+    return seconds, peak
+
+
+def share(site, label, *arguments):
+    run = site.run("tests.benchmarks.share", *site.command, *arguments)
+    spent = json.loads(run.stdout.splitlines()[-1])
+    build = spent.pop("build")
+    shares = ", ".join(f"{name} {seconds / build:.1%}" for name, seconds in spent.items())
+    print(f"{label}: {shares} of {build:.1f} s; {len(site.sent())} sent")
+
+
+def dev_server_share(site, label, ready, *arguments):
+    """Over the server's start and first build, which pay for the imports that rebuilds do not."""
+    site.host.requests.clear()
+    server = site.start("tests.benchmarks.share", *arguments, PYTHONUNBUFFERED=1)
+    for line in server.stderr if arguments[0] == "mkdocs" else server.stdout:
+        if ready in line:
+            break
+    server.send_signal(signal.SIGINT)
+    spent = json.loads(server.communicate()[0].splitlines()[-1])
+    ratio = spent["sitebeacon"] / spent["build"]
+    print(
+        f"{label}: sitebeacon {ratio:.2%} of {spent['build']:.1f} s; {len(site.host.requests)} requests"
+    )
+
+
+def mkdocs(_):
+    with project(MkDocs) as site:
+        site.configure("search", theme="material", markdown_extensions=["pymdownx.superfences"])
+        for number in range(1000):
+            site.write(
+                f"docs/s{number // 40}/p{number}.md",
+                f"# Page {number}\n\n{corpus.markdown(number)}",
+            )
+        site.establish()
+        site.forget()
+        site.append("docs/s0/p0.md", "More.\n")
+        share(site, "1,000 Material pages, new machine")
+        dev_server_share(
+            site, "mkdocs serve", "Serving on", "mkdocs", "serve", "-a", "127.0.0.1:8471"
+        )
+
+
+def pelican(python):
+    with project(Pelican, python=python) as site:
+        site.configure(DEFAULT_PAGINATION=10, PLUGINS=["sitemap", "sitebeacon"])
+        for number in range(2000):
+            date = f"20{10 + number // 200}-{number % 12 + 1:02}-{number % 28 + 1:02}"
+            tags = f"t{number % 50}, u{number % 7}"
+            site.post(
+                f"p{number}",
+                corpus.markdown(number),
+                date=date,
+                tags=tags,
+                category=f"c{number % 8}",
+            )
+        site.establish()
+        for label in ("new machine", "state_dir kept"):
+            for number in range(0, 2000, 100):
+                site.append(f"content/p{number}.md", "\nMore.\n")
+            if label == "new machine":
+                site.forget()
+            share(site, f"2,000 Pelican posts, {label}")
+            site.deploy()
+        dev_server_share(site, "pelican --autoreload", "Done:", "pelican", "--autoreload")
+
+
+def folder(_, sizes=(20_000, 100_000)):
+    for size in sizes:
+        with project(Folder) as site:
+            site.host.root = site.output  # deployed as soon as it is written
+            site.write("loop.py", HASHING_LOOP)
+            site.engine.reply = lambda request: site.engine.requests.clear() or Reply(200)(request)
+            for edits, label in enumerate(("first run", "1% changed, state_dir kept")):
+                for number in range(size):
+                    more = "<p>More.</p>" * edits if number % 100 == 0 else ""
+                    text = corpus.html(number).replace("</article>", f"{more}</article>")
+                    site.write(f"site/s{number // 500}/p{number}/index.html", text.encode())
+                os.sync()
+                loop = statistics.median(measured(site, "loop")[0] for _ in range(3))
+                seconds, peak = measured(site, *site.command)
+                print(
+                    f"{size:,} pages, {label}: {seconds / loop:.1f} times the loop "
+                    f"({seconds:.1f} s against {loop:.2f} s), {peak:.0f} MB; {site.report['summary']}"
+                )
+
+
+def scale(_):
+    with project(Folder) as site:
+        small, large = (measured(site, "tests.benchmarks.scale", n, str(n)) for n in (10**5, 10**6))
+        print(
+            f"1,000,000 URLs against 100,000: {large[0] / small[0]:.1f} times the time "
+            f"({large[0]:.0f} s), {large[1] / small[1]:.1f} times the memory ({large[1]:.0f} MB)"
+        )
+
+
+if __name__ == "__main__":
+    for benchmark in (mkdocs, pelican, folder, scale):
+        if benchmark.__name__ in sys.argv[2:] or not sys.argv[2:]:
+            benchmark(Path(sys.argv[1]).absolute() / "bin" / "python")

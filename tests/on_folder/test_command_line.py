@@ -1,0 +1,281 @@
+"""`build`, `status`, `key` and `sandbox`, and the habits of a good command."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+
+import pytest
+import requests
+
+from sitebeacon import __version__
+from tests.support import generators
+from tests.support.projects import KEY, Folder, document
+
+
+@pytest.mark.parametrize("theme", generators.THEMES)
+def test_real_generators_give_exactly_the_changed_urls(make, theme):
+    kind, name = generators.THEMES[theme]
+    site = make(kind)
+    site.prepare(name)
+    assert not any("search" in path or "404" in path for path in site.establish())
+    right = site.edit() | site.add() | site.remove() | site.new_year()
+    assert site.publish() == right
+
+
+def test_urls_follow_the_canonical_link_and_else_the_file(folder):
+    folder.page("pretty.html", head=f'<link rel="canonical" href="{folder.url}pretty">')
+    folder.page("copy.html", head='<link rel="canonical" href="a.html">')
+    folder.page("stolen.html", head='<link rel="canonical" href="http://127.0.0.2:9/stolen.html">')
+    folder.pages("sub/index", "a 100%", ".hidden/x")
+    folder.page("old/index.htm")
+    folder.build()
+    assert set(folder.sitemap()) == {
+        "",
+        "a.html",
+        "b.html",
+        "pretty",
+        "sub/",
+        "a%20100%25.html",
+        "old/",
+    }
+    assert folder.left_out["copy.html"] == f"its canonical URL is {folder.url}a.html"
+    folder.build("--strip-html")
+    assert {"a", "sub/"} < set(folder.sitemap())
+
+
+def test_later_pages_of_a_listing_are_not_sent_when_entries_shift(folder):
+    files = [
+        "page/2/index.html",
+        "step/index.html",
+        "step/page/1/index.html",
+        "step/page/2/index.html",
+    ]
+    for file in files:
+        folder.page(file)
+    folder.establish()
+    for file in files:
+        folder.page(file, f"<p>New {file}</p>")
+    assert folder.publish() == {"step/", "step/page/1/", "step/page/2/"}
+
+
+def test_pelicans_later_pages_are_told_from_numbered_tags_by_their_title(folder):
+    titles = {"tag/a.html": "A", "tag/a2.html": "A", "tag/py.html": "Py", "tag/py3.html": "Py 3"}
+    for entry in ("old", "new"):
+        for file, title in titles.items():
+            folder.write(f"site/{file}", document(title, f"<p>{entry} in {file}</p>"))
+        sent = folder.establish()
+    assert sent == set(titles) - {"tag/a2.html"}
+
+
+def test_drafts_and_empty_files_are_left_out(folder):
+    folder.page("drafts/x.html")
+    folder.write("site/blank.html", "\n")
+    folder.build()
+    assert set(folder.left_out) == {"drafts/x.html", "blank.html"}
+    folder.build("--include", "drafts/")
+    assert "drafts/x.html" in folder.sitemap()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_settings_come_from_toml_then_the_environment_then_flags(folder, encoding):
+    lines = [f'site-url = "{folder.url}"', 'exclude = ["a.*"]', 'sitemap_file = "1.xml"']
+    text = "\r\n".join(["[tool.sitebeacon]", *lines])
+    folder.write("conf/pyproject.toml", text.encode(encoding))
+    command = ("build", "site", "--config", "conf/pyproject.toml")
+    folder.cli(*command)
+    folder.cli(*command, SITEBEACON_SITEMAP_FILE="2.xml")
+    folder.cli(*command, "--sitemap-file", "3.xml", SITEBEACON_SITEMAP_FILE="4.xml")
+    assert sorted(file.name for file in folder.output.glob("*.xml")) == ["1.xml", "2.xml", "3.xml"]
+    assert set(folder.sitemap("1.xml")) == {"", "b.html"}
+    assert (folder.root / "conf/.cache/sitebeacon").is_dir()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["missing", "--site-url", "URL"], "missing is not a folder"),
+        (["empty", "--site-url", "URL"], "holds no HTML page"),
+        (["site"], "--site-url is not set"),
+        (["site", "--site-url", "URL", "--config", "bad.toml"], "bad.toml is not valid TOML"),
+        (["site", "--site-url", "URL", "--config", "none.toml"], "Cannot read the config file"),
+        (["site", "--site-url", "URL", "--key-location", "a.html"], "would overwrite"),
+        (["site", "--site-url", "URL", "--key-location", "http://127.0.0.2/k.txt"], "own host"),
+    ],
+)
+def test_bad_input_is_refused_and_announces_nothing(folder, arguments, message):
+    folder.establish()
+    folder.write("empty/style.css", "")
+    folder.write("bad.toml", "submit = never")
+    arguments = [argument.replace("URL", folder.url) for argument in arguments]
+    assert message in folder.cli("build", *arguments, status=2).stderr
+    assert folder.engine.requests == []
+
+
+def test_links_that_loop_or_leave_the_folder_are_not_followed(folder):
+    folder.write("outside/secret.html", document("Secret"))
+    links = {
+        "loop": ".",
+        "out": "../outside",
+        "out.html": "../outside/secret.html",
+        "self.html": "self.html",
+    }
+    for name, target in (links | {"inside.html": "a.html"}).items():
+        (folder.output / name).symlink_to(target)
+    folder.build()
+    assert set(folder.sitemap()) == {"", "a.html", "b.html", "inside.html"}
+
+
+def test_a_page_past_the_limits_is_listed_and_compared_by_its_bytes(folder):
+    pages = {"deep.html": "<div>" * 5000, "huge.html": "<p>" + "x" * 34_000_000}
+    for name, text in pages.items():
+        folder.write(f"site/{name}", text.encode())
+    assert set(pages) < folder.establish()
+    assert [problem["url"] for problem in folder.report["problems"]] == [
+        folder.url + n for n in pages
+    ]
+    for name, text in pages.items():
+        folder.write(f"site/{name}", f"{text}more".encode())
+    assert folder.publish() == set(pages)
+
+
+def test_the_cache_gives_the_same_result(folder):
+    folder.page(
+        "a.html", '<p>See <img src="x.png"></p>', '<link rel=alternate hreflang=fr href="b.html">'
+    )
+    folder.establish()
+    before = folder.read("site/sitemap.xml")
+    folder.build()
+    assert (folder.read("site/sitemap.xml"), folder.sent()) == (before, set())
+    folder.page("b.html", "<p>Edited.</p>")
+    folder.build("--no-images")
+    assert folder.sent() == {"b.html"}
+    assert "x.png" not in folder.read("site/sitemap.xml")
+
+
+def test_nothing_assumes_a_utf8_locale(folder):
+    folder.page("é.html", '<p>中文</p><video src="中.mp4"></video>')
+    folder.build("--news-publication", "Plain")
+    expected = folder.read("site/sitemap.xml")
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": 0, "PYTHONCOERCECLOCALE": 0}
+    folder.forget()
+    folder.build(**ascii_only)
+    assert folder.read("site/sitemap.xml") == expected
+    assert "%C3%A9.html" in folder.cli("status", "site", **ascii_only).stdout
+
+
+def test_status_says_what_happened_to_each_url_and_why(folder):
+    folder.establish()
+    folder.page("a.html", '<p>About a.html.<a href="b.html"></a></p>')
+    folder.page("shy.html", head='<meta name="robots" content="noindex">')
+    folder.delete("site/b.html")
+    folder.publish("--submit", "never")
+
+    def rows(*arguments):
+        found = folder.cli("status", *arguments, "--json").json["urls"]
+        return {
+            r["url"].removeprefix(folder.url): (r["change"], r["reason"], r["fate"]) for r in found
+        }
+
+    changed = {"a.html": ("changed", "changed: links", "owed")}
+    removed = {"b.html": ("removed", "removed", "owed")}
+    left_out = {"shy.html": ("left out", "it is marked noindex", "")}
+    assert rows("site") == changed | removed | left_out
+    assert rows("site", "--url", "/shy") == left_out
+    assert rows("site", "--url", "/")[""][0] == "unchanged"
+    assert rows("site", "--url", "nowhere")["nowhere"][0] == "not listed"
+    assert f"{folder.url}a.html\tchanged: links\towed" in folder.cli("status", "site").stdout
+    folder.forget()
+    assert rows(folder.url) == changed | removed
+    assert rows(folder.url + "a.html") == changed
+    folder.cli("submit", "site")
+    assert rows("site")["a.html"][2] == "sent"
+
+
+@pytest.mark.parametrize(("no_color", "is_coloured"), [(None, True), ("1", False)])
+def test_a_terminal_gets_tables_and_progress(folder, no_color, is_coloured):
+    pty = pytest.importorskip("pty")
+
+    def on_terminal(*arguments):
+        ours, theirs = pty.openpty()
+        env = folder.environment(TERM="xterm-256color", NO_COLOR=no_color)
+        process = subprocess.Popen(
+            [folder.python, "-m", *arguments],
+            cwd=folder.root,
+            env=env,
+            stdout=theirs,
+            stderr=theirs,
+        )
+        os.close(theirs)
+        screen = b""
+        try:
+            while piece := os.read(ours, 65536):
+                screen += piece
+        except OSError:  # the other end has closed
+            pass
+        os.close(ours)
+        process.wait()
+        return screen.decode()
+
+    progress = on_terminal(*folder.command)
+    assert "Reading pages" in progress
+    assert bool(re.search(r"\x1b\[(\d+;)*3\d[;m]", progress)) == is_coloured
+    assert "s left: " in on_terminal("sitebeacon", "submit", "site", "--max-wait", "1")
+    assert re.search(r"URL.*Why.*Fate.*\n.*─", on_terminal("sitebeacon", "status", "site"))
+
+
+def test_ctrl_c_is_clean(folder):
+    folder.build()
+    waiting = folder.start("sitebeacon", "submit", "site", "--max-wait", "60")
+    assert "waiting up to" in waiting.stderr.readline()
+    waiting.send_signal(signal.SIGINT)
+    assert "interrupted" in folder.finish(waiting, status=130).stderr
+
+
+def test_help_version_and_key(folder):
+    for command in ("", "build", "submit", "status", "check", "key", "sandbox"):
+        assert "Example" in folder.cli(*command.split(), "--help").stdout
+    assert __version__ in folder.cli("--version").stdout
+    first, second = (folder.cli("key").stdout for _ in range(2))
+    assert re.fullmatch(r"[0-9a-f]{32}\n", first)
+    assert first != second
+
+
+def test_json_is_alone_on_stdout(folder):
+    run = folder.build("--json")
+    assert run.json["counts"]["added"] == 3
+    assert "3 added" in run.stderr
+
+
+def test_the_sandbox_enforces_the_protocol_and_prints_what_it_receives(make):
+    site = make(Folder, base="docs/").pages("index")
+    site.establish()
+    sandbox = site.start("sitebeacon", "sandbox", "--port", "0")
+    endpoint = re.search(r"http\S+", sandbox.stderr.readline())[0]
+    proof = {"key": KEY, "keyLocation": f"{site.url}{KEY}.txt"}
+    good = {"host": "127.0.0.1", **proof, "urlList": [site.url, site.url.replace("http", "https")]}
+    cases = [
+        ({}, 200),
+        ({"urlList": []}, 400),
+        ({"key": None}, 400),
+        ({"key": "short"}, 422),
+        ({"key": "another-key"}, 403),
+        ({"keyLocation": None}, 403),
+        ({"host": "127.0.0.2"}, 422),
+        ({"urlList": [site.host.url]}, 422),
+        ({"urlList": [site.url + "a b"]}, 422),
+        ({"urlList": [""] * 10_001}, 422),
+    ]
+    try:
+        assert requests.get(endpoint, {"url": site.url, **proof}, timeout=30).status_code == 200
+        assert requests.put(endpoint, timeout=30).status_code == 405
+        assert requests.post(endpoint, json.dumps(good), timeout=30).status_code == 400
+        for change, status in cases:
+            assert requests.post(endpoint, json=good | change, timeout=30).status_code == status, (
+                change
+            )
+    finally:
+        sandbox.send_signal(signal.SIGINT)
+        log = site.finish(sandbox, status=130).stdout
+    assert f"GET 200 accepted: 1 URL\n  {site.url}\n" in log

@@ -1,0 +1,21 @@
+"""Examining markup directly, with no build around it."""
+
+from sitebeacon.content.examine import Examiner
+from sitebeacon.content.facts import Method
+from sitebeacon.content.layout import NO_LAYOUT
+from sitebeacon.pages.declared import Declared
+from sitebeacon.pages.model import Page
+
+SITE = "https://example.org/"
+
+
+def examine(data, body=None, metadata=None, file="p/index.html"):
+    """Finished HTML, or with `body` a page whose generator reported it."""
+    page = Page(file, SITE + "p/", body=body, declared=Declared.read(metadata or {}))
+    method = Method("html" if body is None else "body")
+    data = data if isinstance(data, bytes) else data.encode()
+    return Examiner(SITE, method, NO_LAYOUT, True, True).examine(page, data)
+
+
+def examine_body(body, **metadata):
+    return examine(f"<html><head></head><body>{body}", body, metadata)

@@ -1,0 +1,93 @@
+"""Properties of the diff and of the manifest's encoding."""
+
+import json
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sitebeacon.content.facts import Content, Facts, Method, digest_of
+from sitebeacon.history import codec
+from sitebeacon.history.diff import Baseline, Circumstances, compare
+from sitebeacon.history.manifest import Build, Change, Manifest, Mode
+from sitebeacon.pages.model import Page
+from sitebeacon.selection.catalogue import Listed
+
+SITES = st.dictionaries(st.sampled_from(["", *"abcdefgh"]), st.sampled_from("123"))
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
+    lambda inner: st.lists(inner, max_size=5) | st.dictionaries(st.text(), inner, max_size=3),
+    max_leaves=6,
+)
+
+
+def step(site, before=None, keep_debts=False):
+    listed = {
+        path: Listed(
+            Page(path, path), Facts(digest_of(text.encode()), Content(text=text).fingerprint)
+        )
+        for path, text in site.items()
+    }
+    baselines = (
+        [Baseline(before.pages, before.removed, before.owed if keep_debts else {})]
+        if before
+        else []
+    )
+    return compare(listed, baselines, Circumstances("0" * 16, 1000))
+
+
+def as_manifest(diff):
+    build = Build("0" * 16, 2, 1000, "abc", Mode.BUILD, True, ("1" * 16,))
+    method = Method("html", ignore_selectors=(".é",))
+    return Manifest("https://example.org/", build, method, diff.pages, diff.removed, diff.owed)
+
+
+@given(SITES, SITES)
+def test_applying_the_diff_to_the_old_urls_gives_the_new_ones(old, new):
+    diff = step(new, step(old))
+    added, changed, removed = (
+        {path for path, event in diff.changes.items() if event.change is kind}
+        for kind in (Change.ADDED, Change.CHANGED, Change.REMOVED)
+    )
+    assert (old.keys() - removed) | added == new.keys()
+    assert changed == {path for path in old.keys() & new.keys() if old[path] != new[path]}
+    assert diff.owed.keys() == added | changed | removed
+    assert step(new, diff).owed == {}
+
+
+@given(SITES, st.lists(SITES, min_size=1, max_size=5))
+def test_while_nothing_is_sent_every_difference_from_the_start_stays_owed(first, later):
+    diff = step(first)
+    for number, site in enumerate(later):
+        diff = step(site, diff, keep_debts=number > 0)
+    assert diff.owed.keys() >= {p for p in first | later[-1] if first.get(p) != later[-1].get(p)}
+
+
+@given(SITES, SITES)
+def test_a_manifest_survives_encoding(old, new):
+    manifest = as_manifest(step(new, step(old), keep_debts=True))
+    assert codec.decode(b"".join(codec.encode(manifest)), "") == manifest
+
+
+@given(st.data(), JSON)
+def test_any_value_anywhere_in_a_manifest_is_refused_or_can_be_built_on(data, junk):
+    manifest = as_manifest(step({"a": "2", "c": "1"}, step({"a": "1", "b": "1"}), keep_debts=True))
+    node = document = json.loads(b"".join(codec.encode(manifest)))
+    while True:
+        key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
+        if not (isinstance(node[key], dict | list) and node[key] and data.draw(st.integers(0, 4))):
+            break
+        node = node[key]
+    node[key] = junk
+    try:
+        decoded = codec.decode(json.dumps(document).encode(), "")
+    except (codec.InvalidManifest, codec.NewerFormat):
+        return
+    assert step({"a": "3", "b": "1"}, decoded, keep_debts=True).pages.keys() == {"a", "b"}
+
+
+def test_the_manifest_of_100000_pages_stays_under_25_mb_with_every_page_owed():
+    site = {
+        f"documentation/a-section-of-the-site/the-name-of-a-page-{n:06}/": "1"
+        for n in range(100_000)
+    }
+    assert sum(map(len, codec.encode(as_manifest(step(site))))) < 25_000_000

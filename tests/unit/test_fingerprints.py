@@ -1,0 +1,237 @@
+"""Noise is no change, and an edit is one: in a rendered body, and in finished HTML."""
+
+import pytest
+
+from sitebeacon.content.facts import differing_parts
+from sitebeacon.content.reader import Reader
+from sitebeacon.pages.folder import scan
+from sitebeacon.settings import Settings
+from tests.support.reading import SITE, examine, examine_body
+
+CODE = "<pre><code>if x:\n    y\n</code></pre>"
+NOISE_IN_A_BODY = {
+    "permalink": ("<h2>A</h2>", '<h2 id="a">A<a class="headerlink" href="#a">¶</a></h2>'),
+    "nameless permalink": ("<h2>A</h2>", '<h2>A<a href="#a">🔗</a></h2>'),
+    "heading as a link": ("<h2>A</h2>", '<h2><a class="toclink" href="#a">A</a></h2>'),
+    "highlighting": (
+        CODE,
+        '<div><pre><span></span><code><span class="k">if</span> x:\n    y</code></pre></div>',
+    ),
+    "line numbers in a table": (
+        CODE,
+        f'<table><tr><td class="linenos"><pre>1\n2</pre></td><td class="code">{CODE}</td></tr></table>',
+    ),
+    "line numbers inline": (
+        CODE,
+        '<pre><span class="linenos">1 </span>if x:\n<span class="linenos">2 </span>    y</pre>',
+    ),
+    "a box that has line numbers": (CODE, f'<div class="highlight linenos">{CODE}</div>'),
+    "lightbox": ('<img src="a.png">', '<a class="glightbox" href="a.png"><img src="a.png"></a>'),
+    "lazy loading": ('<img src="a.png">', '<img src="data:," data-src="a.png" loading="lazy">'),
+    "typography": (
+        '<p>"It\'s" A & B -- so... c</p>',
+        '<p><span class="dquo">“</span>It&rsquo;s” A <span class="amp">&amp;</span> B—so…&nbsp;c</p>',
+    ),
+    "minifying": ("<ul>\n <li>a</li>\n <li>b</li>\n</ul>", "<ul><li>a<li>b</ul>"),
+    "docstring markup": (
+        "<h2>f(x)</h2>",
+        '<h2 class="doc"><code><span class="n">f</span>(x)</code></h2>',
+    ),
+    "object address": (
+        "<code>&lt;F at 0x7f01a2b3c4&gt;</code>",
+        "<code>&lt;F at 0x7f99ffeedd&gt;</code>",
+    ),
+    "emoji library": (
+        '<img class="twemoji" alt="🙂" src="/14/a.svg">',
+        '<img class="twemoji" alt="🙂" src="/15/a.svg">',
+    ),
+    "link spelling": ('<a href="../q/">q</a>', f'<a href="{SITE}q/" target="_blank">q</a>'),
+    "git date": ("", '<span class="git-revision-date-localized-plugin">May 1</span>'),
+    "related posts": ("", '<div class="related-posts"><h3>More</h3><a href="/x">X</a></div>'),
+    "scripts and icons": (
+        "",
+        "<script>1</script><style>a{}</style><svg><title>i</title></svg><!-- t -->",
+    ),
+}
+EDITS = {
+    "a space": ("<p>alot</p>", "<p>a lot</p>", "text"),
+    "letter case": ("<p>python</p>", "<p>Python</p>", "text"),
+    "a dash in code": ("<code>-f</code>", "<code>--f</code>", "text"),
+    "a quote in code": ("<pre>'a'</pre>", '<pre>"a"</pre>', "text"),
+    "an indent": (CODE, CODE.replace("    ", "  "), "text"),
+    "mathematics": (
+        '<script type="math/tex">x^2</script>',
+        '<script type="math/tex">x^3</script>',
+        "text",
+    ),
+    "a ticked box": ('<input type="checkbox">', '<input type="checkbox" checked>', "text"),
+    "after a stray end tag": ("</body></html><p>a</p>", "</body></html><p>b</p>", "text"),
+    "a box named like furniture": (
+        '<div class="menu">Soup</div>',
+        '<div class="menu">Stew</div>',
+        "text",
+    ),
+    "a section on related work": (
+        '<section id="related-posts">a</section>',
+        '<section id="related-posts">b</section>',
+        "text",
+    ),
+    "a footnote": (
+        '<aside class="footnote">a</aside>',
+        '<aside class="footnote">b</aside>',
+        "text",
+    ),
+    "a linked section": ('<a href="/q#a">q</a>', '<a href="/q#b">q</a>', "links"),
+    "an unparsable link": ('<a href="http://[a">q</a>', '<a href="http://[b">q</a>', "links"),
+    "an embed": ('<iframe src="/a"></iframe>', '<iframe src="/b"></iframe>', "media"),
+}
+NOISE_IN_A_THEME = {
+    "menu inside main": '<main><nav class="md-nav"><a href="/N">N</a></nav><article>BODY</article></main>',
+    "git date inside article": '<article>BODY<aside class="md-source-file">N days ago</aside></article>',
+    "edit button": '<article><a class="md-content__button" href="/edit/N">Edit</a>BODY</article>',
+    "build time": "<main>BODY</main><!-- Build Date: N -->",
+    "footer inside main": "<main>BODY<footer>Year N</footer></main>",
+    "neighbours": '<article>BODY<div class="neighbors"><a href="/N">N</a></div></article>',
+    "tag cloud": '<div>BODY</div><ul class="tagcloud"><li><a href="/N">N</a></li></ul>',
+    "file date": '<article><footer class="post-info"><abbr class="modified">N</abbr></footer>BODY</article>',
+    "sidebar": '<div id="c">BODY</div><div id="sidebar">Recent: <a href="/N">The post N</a></div>',
+    "banner outside main": "<div>Release N is out</div><main>BODY</main>",
+    "bare copyright": "BODY<p>&copy; 2019-202N The project</p>",
+    "bare build date": "BODY<p>Last updated on May N, 2026.</p>",
+}
+
+
+def in_main(markup):
+    return examine(f"<html><body><main>{markup}</main></body></html>")
+
+
+@pytest.mark.parametrize("read", [examine_body, in_main])
+@pytest.mark.parametrize("name", NOISE_IN_A_BODY)
+def test_noise_in_a_body(read, name):
+    old, new = (read(f"<p>Text.</p>{markup}") for markup in NOISE_IN_A_BODY[name])
+    assert old.fingerprint == new.fingerprint
+
+
+@pytest.mark.parametrize("read", [examine_body, in_main])
+@pytest.mark.parametrize("name", EDITS)
+def test_edits(read, name):
+    *versions, part = EDITS[name]
+    old, new = (read(f"<p>Text.</p>{markup}").fingerprint for markup in versions)
+    assert differing_parts(old, new) == (part,)
+
+
+@pytest.mark.parametrize("name", NOISE_IN_A_THEME)
+def test_noise_in_a_theme(name):
+    def read(number, text):
+        page = NOISE_IN_A_THEME[name].replace("BODY", f"<h1>T</h1><p>{text}</p>")
+        return examine(page.replace("N", number)).fingerprint
+
+    assert read("1", "old") == read("2", "old") != read("2", "new")
+
+
+def test_what_a_theme_does_to_a_title_and_an_excerpt_is_no_change():
+    page = '<title>{}</title><meta name="description" content="{}"><p>Some words here.</p>'.format
+    plain = examine(page("Use SSH", "")).fingerprint
+    assert examine(page('Use <span class="caps">SSH</span>', "Some words…")).fingerprint == plain
+    assert differing_parts(plain, examine(page("Use SSH", "Other")).fingerprint) == ("title",)
+
+
+CLEAN = '<html><head><title>Café</title></head>\n<body><p>Café <a href="x">x</a></p>\n<pre>a\nb</pre></body></html>'
+SAVED_AS = {
+    "BOM": CLEAN.encode("utf-8-sig"),
+    "CRLF": CLEAN.replace("\n", "\r\n").encode(),
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "mislabelled": CLEAN.replace("<head>", '<head><meta charset="utf-8">').encode("cp1252"),
+    "declared": CLEAN.replace("<head>", "<head><meta charset=macintosh>").encode("mac-roman"),
+    "UTF-16": CLEAN.encode("utf-16"),
+    "UTF-16 without a mark": CLEAN.encode("utf-16-be"),
+    "decomposed": CLEAN.replace("é", "e\u0301").encode(),
+    "upper case": CLEAN.replace("<p", "<P")
+    .replace("<a href", "<A HREF")
+    .replace("<Pre", "<PRE")
+    .encode(),
+    "unquoted": CLEAN.replace('"', "").encode(),
+    "no head": CLEAN.replace("<head>", "").replace("</head>", "").replace("<body>", "").encode(),
+    "XML declaration": b'<?xml version="1.0" encoding="utf-8"?>' + CLEAN.encode(),
+}
+
+
+@pytest.mark.parametrize("name", SAVED_AS)
+def test_a_file_as_people_save_it(name):
+    assert examine(SAVED_AS[name])[1:] == examine(CLEAN)[1:]
+
+
+@pytest.mark.parametrize(
+    "data", [b"\x00\xff\xfe<", b"<<<>>>&#xD800;&#0;", b"<p>\x01\x0b", b"<!--", b"<frameset>"]
+)
+def test_a_malformed_page_is_still_listed(data):
+    facts = examine(data)
+    assert facts.fingerprint
+    assert facts.refusal is None
+
+
+@pytest.mark.parametrize(
+    ("head", "is_refused"),
+    [
+        ("<META NAME=ROBOTS CONTENT='NOINDEX, follow'>", True),
+        ('<meta name="robots" content="none">', True),
+        ('<meta name="robots" content="max-image-preview: none, noimageindex">', False),
+        ('<!-- <meta name="robots" content="noindex"> -->', False),
+        ('<meta http-equiv="Refresh" content="0;URL=/x">', True),
+        ('<meta http-equiv="refresh" content="300">', False),
+    ],
+)
+def test_what_a_head_refuses(head, is_refused):
+    assert bool(examine(f"<head>{head}</head><p>Text").refusal) == is_refused
+
+
+NAMELESS_THEMES = {
+    "divs": '<div class="k">{menu}</div><div class="w"><div class="l">{body}</div><div class="r">{links}</div></div><div class="z">{stamp}</div>',
+    "a table": "<table><tr><td>{menu}</td><td>{body}</td></tr></table><center>{stamp}</center>",
+    "no boxes": "<p>{menu}</p>{body}<p>{stamp}</p>",
+    "inside article": '<article>{body}<div class="m">Also: {links}</div></article><div>{stamp}</div>',
+}
+
+
+@pytest.mark.parametrize("name", NAMELESS_THEMES)
+def test_a_theme_that_names_nothing_is_learned(tmp_path, name):
+    def fingerprints(texts, release):
+        for number, (page, text) in enumerate(texts.items()):
+            others = list(texts)[number + 1 :] + list(texts)[:number]
+            markup = NAMELESS_THEMES[name].format(
+                menu=" | ".join(f'<a href="{other}.html">{other}</a>' for other in texts),
+                links=" ".join(
+                    f'<a href="{other}.html">Read about {other}</a>' for other in others[-2:]
+                ),
+                body=f"<h1>{page}</h1><p>{text}</p><p>And {text} again.</p>",
+                stamp=f"Release {release}",
+            )
+            (tmp_path / f"{page}.html").write_text(
+                f"<title>{page} | Site {release}</title>{markup}", "utf-8"
+            )
+        pages = scan(tmp_path, SITE)
+        facts = Reader(SITE, tmp_path, pages, "html", Settings()).read(None)
+        return {page.file: found.fingerprint for page, found in zip(pages, facts, strict=True)}
+
+    texts = {"ant": "small", "bee": "busy", "cat": "idle", "dog": "loud", "eel": "wet"}
+    before = fingerprints(texts, "one")
+    after = fingerprints(texts | {"bee": "tired", "fox": "sly"}, "two")
+    assert {file for file in after if after[file] != before.get(file)} == {"bee.html", "fox.html"}
+
+
+@pytest.mark.parametrize("wrapper", ["<main>{}</main>", '<div class="c">{}</div>', "{}"])
+def test_an_edit_cannot_hide_in_text_that_every_page_has(folder, wrapper):
+    def write(name, text):
+        folder.write(
+            f"site/{name}.html",
+            wrapper.format(f'<h1>{name}</h1><div class="t"><p>{text}</p></div>'),
+        )
+
+    for name in ("index", *"abcdefghijk"):
+        write(name, "The same on every page.")
+    folder.establish()
+    write("a", "The same on every page. More.")
+    write("b", "The same page.")
+    write("c", "On every page the same.")
+    write("d", "The same on every page!")
+    assert folder.publish() == {"a.html", "b.html", "c.html", "d.html"}

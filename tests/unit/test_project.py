@@ -1,0 +1,94 @@
+"""The project's own promises: its layers, its packaging, its recipes and its network guard."""
+
+import ast
+import os
+import re
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from tests.support.projects import REPOSITORY
+
+STEPS = ["pages", "content", "selection", "history", "output", "delivery", "report", "audit", "cli"]
+
+
+def imports(folder):
+    for file in folder.rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_the_core_imports_neither_generator():
+    packages = {name.partition(".")[0] for name in imports(REPOSITORY / "core")}
+    assert "lxml" in packages
+    assert not packages & {"mkdocs", "mkdocs_sitebeacon", "properdocs", "pelican"}
+
+
+@pytest.mark.parametrize("step", STEPS[:-1])
+def test_no_step_imports_a_later_one(step):
+    ours = (
+        name
+        for name in imports(REPOSITORY / "core" / "sitebeacon" / step)
+        if name.startswith("sitebeacon.")
+    )
+    used = {name.split(".")[1] for name in ours}
+    assert used
+    assert not used & {"pipeline", "submission", *STEPS[STEPS.index(step) + 1 :]}
+
+
+def test_the_wheel_holds_three_packages_and_runs_outside_the_checkout(tmp_path, folder):
+    command = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, REPOSITORY]
+    subprocess.run(command, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        names = {name for name in wheel.namelist() if ".dist-info" not in name}
+        wheel.extractall(tmp_path / "installed")
+    assert {name.partition("/")[0] for name in names} == {
+        "sitebeacon",
+        "mkdocs_sitebeacon",
+        "pelican",
+    }
+    # An __init__.py above our package would break Pelican itself.
+    assert all(
+        name.startswith("pelican/plugins/sitebeacon/")
+        for name in names
+        if name.startswith("pelican")
+    )
+    folder.env["PYTHONPATH"] += f"{os.pathsep}{tmp_path / 'installed'}"
+    folder.write("where.py", "import sitebeacon; print(sitebeacon.__file__)")
+    assert folder.run("where").stdout.startswith(str(tmp_path / "installed"))
+    assert len(folder.establish()) == 3
+
+
+RECIPES = re.findall(
+    r"```yaml\n# (\S+)\n(.*?)```",
+    (REPOSITORY / "docs" / "deploying.md").read_text("utf-8"),
+    re.DOTALL,
+)
+SCHEMAS = {
+    ".github": "github-workflows",
+    ".gitlab-ci.yml": "gitlab-ci",
+    ".readthedocs.yaml": "readthedocs",
+}
+
+
+@pytest.mark.parametrize(("name", "text"), RECIPES, ids=[name for name, _ in RECIPES])
+def test_a_deploy_recipe_fits_its_services_schema(folder, name, text):
+    folder.write(name, text.encode())
+    schema = f"vendor.{SCHEMAS[name.partition('/')[0]]}"
+    assert "ok" in folder.run("check_jsonschema", "--builtin-schema", schema, name).stdout
+
+
+def test_the_guard_stops_this_process_and_its_children(folder, network_log):
+    # The event that a connection raises, without the connection.
+    attempt = "import sys; sys.audit('socket.connect', None, ('192.0.2.1', 80))"
+    with pytest.raises(PermissionError):
+        exec(attempt)
+    folder.write("attempt.py", attempt)
+    assert "may not contact" in folder.start("attempt").communicate()[1]
+    assert network_log.read_text(encoding="utf-8").count("192.0.2.1") == 2
+    network_log.unlink()
