@@ -1,6 +1,7 @@
 """`sitebeacon build`."""
 
 import functools
+import gc
 import os
 import sys
 from pathlib import Path
@@ -45,6 +46,7 @@ def build(
     from sitebeacon.pipeline import Pipeline
     from sitebeacon.report.formats import as_json as report_as_json
 
+    gc.set_threshold(200_000)  # a large site is millions of small objects, and no cycles
     file = Config.read(config)
     settings = file.settings(flags)
 

@@ -80,8 +80,12 @@ class Examiner(NamedTuple):
         if method.source == "html":
             page = Page(page.file, page.url, Kind.PAGE if page.entries else page.kind)
         from_final = is_read_from_final_html(page, method) and not _shows_entries(page, source)
-        whole = from_final or method.content_selector or method.ignore_selectors
-        root = html.parse(source if whole else head.opening_of(source))
+        if method.content_selector or method.ignore_selectors:
+            root = html.parse(source)
+        else:
+            root = html.parse(
+                noise.without_menus(source) if from_final else head.opening_of(source)
+            )
         # Links are relative to the file, which may lie a level below an extensionless URL.
         base = self.site + urls.encode_file(page.file)
         told = head.read(root, source, base)

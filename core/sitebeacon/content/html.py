@@ -54,8 +54,12 @@ def body_of(root: Element) -> Element:
     return next(root.iterchildren("body"))
 
 
+def raw_text_of(element: Element) -> str:
+    return etree.tostring(element, method="text", encoding=str, with_tail=False)
+
+
 def text_of(element: Element) -> str:
-    return " ".join(etree.tostring(element, method="text", encoding=str, with_tail=False).split())
+    return " ".join(raw_text_of(element).split())
 
 
 def drop(element: Element) -> None:

@@ -5,6 +5,7 @@ the same on nearly every page that has it, links apart. Even then it is dropped 
 if it says nothing new there, so an edit to one page cannot hide in it.
 """
 
+import functools
 import itertools
 import re
 from collections import Counter, defaultdict
@@ -38,22 +39,13 @@ _DATE_WORD = re.compile(
     r"|mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}",
     re.IGNORECASE,
 )
-_SKIPPED = "ancestor::script or ancestor::style or ancestor::svg"
-_ALL_TEXT = etree.XPath(f".//text()[not({_SKIPPED})]", smart_strings=False)
+_texts = functools.partial(etree.XPath, smart_strings=False)
+_ALL_TEXT = _texts(".//text()")
 # A title is often a link to its own page.
-_UNLINKED_TEXT = etree.XPath(
-    f".//text()[not({_SKIPPED}) and (not(ancestor::a) or ancestor::h1 or ancestor::h2)]",
-    smart_strings=False,
-)
-_PROSE = etree.XPath(
-    f".//text()[not({_SKIPPED} or ancestor::a or ancestor::h1 or ancestor::h2)]",
-    smart_strings=False,
-)
-_TARGETS = etree.XPath(
-    "descendant-or-self::*[not(self::script)]/@*[name()='href' or name()='src' or name()='alt']",
-    smart_strings=False,
-)
-_SOURCES = etree.XPath("descendant-or-self::*[not(self::script)]/@src", smart_strings=False)
+_UNLINKED_TEXT = _texts(".//text()[not(ancestor::a) or ancestor::h1 or ancestor::h2]")
+_PROSE = _texts(".//text()[not(ancestor::*[self::a or self::h1 or self::h2])]")
+_TARGETS = _texts(".//@*[name()='href' or name()='src' or name()='alt']")
+_SOURCES = _texts(".//@src")
 
 Words = frozenset[str]
 Occurrences = dict[int, list[Element]]
@@ -110,7 +102,10 @@ def recall(places: Iterable[str], boilerplate: Iterable[str], bodies: Sequence[E
     for body in bodies:
         for place, elements in _find(body, found):
             found[place].append(elements)
-    furniture = {place: _usual(pages) for place, pages in found.items()}
+    furniture = {
+        place: _usual(pages, (_words(elements, _ALL_TEXT) for elements in pages))
+        for place, pages in found.items()
+    }
     return Layout(furniture, frozenset(boilerplate) - {""})
 
 
@@ -118,10 +113,8 @@ class _Survey:
     def __init__(self, bodies: Sequence[Element]) -> None:
         prose = [frozenset(_WORD.findall(" ".join(_PROSE(body)))) for body in bodies]
         site_wide = _common(prose, 0.9)
-        self._own_prose = [
-            {word for word in words - site_wide if not _DATE_WORD.fullmatch(word)}
-            for words in prose
-        ]
+        dates = set(filter(_DATE_WORD.fullmatch, frozenset().union(*prose)))
+        self._own_prose = [words - site_wide - dates for words in prose]
 
     def furniture(self, parents: Occurrences, route: tuple[str, ...]) -> Iterator[str]:
         places: dict[str, Occurrences] = defaultdict(dict)
@@ -151,8 +144,9 @@ class _Survey:
             return sum(map(bool, votes)) >= 0.8 * len(found)
 
         said = [_words(elements, _ALL_TEXT) for elements in found.values()]
-        usual = _usual(list(found.values()))
-        if not any(said) or not mostly(_says_only(elements, usual) for elements in found.values()):
+        usual = _usual(list(found.values()), said)
+        misfits = (elements for elements in found.values() if not _says_only(elements, usual))
+        if not any(said) or next(itertools.islice(misfits, len(found) // 5, None), None):
             return False
         beside_prose = mostly(
             self._own_prose[n] - words for n, words in zip(found, said, strict=True)
@@ -225,17 +219,14 @@ def _words(elements: Iterable[Element], text: etree.XPath) -> Words:
 def _wording(elements: Iterable[Element]) -> str:
     """All that some elements say and point to, at whatever depth the page lies."""
     return "\n".join(
-        " ".join(
-            [*"".join(_ALL_TEXT(element)).split(), *(t.lstrip("./") for t in _TARGETS(element))]
-        )
+        " ".join([*html.raw_text_of(element).split(), *(t.lstrip("./") for t in _TARGETS(element))])
         for element in elements
     )
 
 
-def _usual(pages: Sequence[Sequence[Element]]) -> Usual:
+def _usual(pages: Sequence[Sequence[Element]], said: Iterable[Words]) -> Usual:
     wording = _common(([_wording(elements)] for elements in pages), 0.6)
-    words = _common((_words(elements, _ALL_TEXT) for elements in pages), 0.6)
-    return Usual(min(wording, default=None), words)
+    return Usual(min(wording, default=None), _common(said, 0.6))
 
 
 def _says_only(elements: Sequence[Element], usual: Usual) -> bool:
@@ -252,5 +243,6 @@ def _says_only(elements: Sequence[Element], usual: Usual) -> bool:
 
 def _common(sets: Iterable[Iterable[str]], share: float) -> Words:
     listed = list(sets)
-    counts = Counter(item for items in listed for item in items)
-    return frozenset(item for item, n in counts.items() if n >= max(2, share * len(listed)))
+    counts = Counter(itertools.chain.from_iterable(listed))
+    least = max(2, share * len(listed))
+    return frozenset(item for item, n in counts.items() if n >= least)

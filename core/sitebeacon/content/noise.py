@@ -23,7 +23,10 @@ _NAVIGATION = re.compile(
 )
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "complementary", "search", "dialog"}
 _PERMALINK_SIGNS = {"¶", "#", "§", "🔗", "⚓", "⚓︎", "\u200b", "\uf0c1"}
-_BOXES = ("div", "section", "aside", "header", "footer", "nav", "ul", "ol", "dl", "form", "p")
+_LANDMARKS = ("aside", "header", "footer", "nav")
+_BOXES = (*_LANDMARKS, "div", "section", "ul", "ol", "dl", "form", "p")
+_NAV_TAG = re.compile(rb"<(/?)nav\b[^<>]*>")
+_NOT_ONLY_A_MENU = re.compile(rb"<(?:main|article|h1|script|meta|!--)")
 
 _SPAN_CLASSES = etree.XPath(".//span/@class", smart_strings=False)
 _LENGTH = etree.XPath("string-length(normalize-space())")
@@ -50,7 +53,10 @@ def _suggests_navigation(name: str) -> bool:
 
 
 def strip_generated(content: Element) -> None:
-    """Drop permalinks, line numbers, git dates, related posts and tag clouds."""
+    """Drop scripts, icons, permalinks, line numbers, git dates, related posts and tag clouds."""
+    for element in list(content.iterdescendants("script", "style", "svg")):
+        if not element.get("type", "").startswith("math/"):
+            drop(element)
     # Highlighted code has thousands of spans but few distinct classes.
     spans = ("span",) if any(map(_is_generated, set(_SPAN_CLASSES(content)))) else ()
     for element in list(content.iterdescendants("a", "td", *_BOXES, *spans)):
@@ -75,11 +81,24 @@ def _holds_code(element: Element) -> bool:
     return any(re.search(r"[^\d\s]", "".join(pre.itertext())) for pre in element.iter("pre"))
 
 
+def without_menus(source: bytes) -> bytes:
+    """Source less its plain `nav` elements, which can be most of a page and are parsed in vain."""
+    kept, start, opened, depth = [], 0, 0, 0
+    for tag in _NAV_TAG.finditer(source):
+        if not tag[1]:
+            opened, depth = opened if depth else tag.start(), depth + 1
+        elif depth and not (depth := depth - 1):
+            if not _NOT_ONLY_A_MENU.search(source, opened, tag.start()):
+                kept.append(source[start:opened])
+                start = tag.end()
+    return b"<nav></nav>".join([*kept, source[start:]])
+
+
 def strip_furniture(body: Element) -> None:
     """Drop a finished page's menus, sidebars and footers."""
-    main = next(iter(_MAIN(body)), None)
+    main = next(body.iter("main"), None)
     if main is None:
-        main = next(body.iter("main"), None)
+        main = next(iter(_MAIN(body)), None)
     if main is not None:
         _strip_around(main, body)
     region = body if main is None else main
@@ -89,7 +108,8 @@ def strip_furniture(body: Element) -> None:
     if main is None and not _HAS_TEXT_OF_ITS_OWN(body):
         protected.update(body.iter("aside"))  # it is beside nothing
     for box in list(body.iterdescendants(*_BOXES)):
-        if box not in protected and box is not main and _is_furniture(box, main):
+        is_marked = box.keys() or box.tag in _LANDMARKS
+        if is_marked and box not in protected and box is not main and _is_furniture(box, main):
             drop(box)
 
 
@@ -124,8 +144,6 @@ def _is_furniture(box: Element, main: Element | None) -> bool:
         holds_prose = next(box.iter("article", "h1"), None) is not None
         if not within_main and not holds_prose:
             return True
-    if not attributes:
-        return tag == "aside" and is_mostly_links(box)
     if attributes.get("role") in _FURNITURE_ROLES:
         return True
     # In content, an id is usually the slug of a heading.

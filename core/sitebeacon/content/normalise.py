@@ -11,7 +11,7 @@ from sitebeacon.content import html, images
 from sitebeacon.content.facts import Content
 from sitebeacon.content.html import Element
 
-_CODE_EDGE = "\ufdd0"  # a code point that Unicode reserves for use inside programs
+_CODE_EDGE = "\x7f"  # ASCII, which keeps most pages on Python's quickest string routines
 _BLOCKS = (
     "address article aside blockquote br caption dd details div dl dt figcaption figure footer "
     "h1 h2 h3 h4 h5 h6 header hr label li main ol option p section summary table td th tr ul"
@@ -21,14 +21,16 @@ _TO_TEXT = etree.XSLT(
     etree.XML(f"""
     <stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform">
       <output method="text" encoding="UTF-8"/>
-      <template match="script|style|svg|template|button|dialog|noscript|title"/>
+      <template match="/">
+        <variable name="text"><apply-templates/></variable>
+        <value-of select="normalize-space($text)"/>
+      </template>
+      <template match="template|button|dialog|noscript|title"/>
       <template match="{"|".join(_BLOCKS.split())}">
         <text> </text><apply-templates/><text> </text>
       </template>
-      <template match="pre|script[starts-with(@type, 'math/')]">
-        <text> {_CODE_EDGE}</text><value-of select="."/><text>{_CODE_EDGE} </text>
-      </template>
-      <template match="code|kbd|samp|tt">
+      <template match="pre"> [pre] </template>
+      <template match="code|kbd|samp|tt|script[@type]">
         <value-of select="concat('{_CODE_EDGE}', normalize-space(), '{_CODE_EDGE}')"/>
       </template>
       <template match="code[pre]"><apply-templates/></template>
@@ -38,14 +40,12 @@ _TO_TEXT = etree.XSLT(
 _LINKS = etree.XPath(".//a/@href", smart_strings=False)
 _EMBEDS = ("img", "source", "video", "audio", "track", "iframe", "embed", "object")
 
-_PLAIN_SPELLING = {
-    **dict.fromkeys('\u2018\u2019\u201a\u201c\u201d\u201e«»\u2039\u203a"`', "'"),
+_TYPESET = {
+    **dict.fromkeys("\u2018\u2019\u201a\u201c\u201d\u201e«»\u2039\u203a", "'"),
     **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014", "-"),
     **dict.fromkeys("\u00ad\u200b\u2060\ufeff", ""),
-    "<<": "'",
-    ">>": "'",
+    **dict.fromkeys("\u00a0\u2002\u2003\u2009\u200a\u202f", " "),
     "…": "...",
-    ". . .": "...",
     "→": "->",
     "←": "<-",
     "©": "(c)",
@@ -56,33 +56,38 @@ _PLAIN_SPELLING = {
     "¼": "1/4",
     "¾": "3/4",
 }
-_OBJECT_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}")
+_TYPED = {'"': "'", "`": "'", "<<": "'", ">>": "'", "''": "'", "---": "-", "--": "-"}
+_OBJECT_ADDRESS = re.compile(r"0x(?<= at 0x)[0-9a-fA-F]{6,}")
 _LINE_END = re.compile(r"[ \t\r]+\n")
 
 
 def fold(prose: str) -> str:
     """Prose without the differences that typography settings make."""
+    return _fold_signs(" ".join(prose.split()))
+
+
+def _fold_signs(prose: str) -> str:
     if not prose.isascii():
         prose = unicodedata.normalize("NFC", prose)
-    for typeset, plain in _PLAIN_SPELLING.items():
-        if typeset[0] in prose:
+        for typeset, plain in _TYPESET.items():
             prose = prose.replace(typeset, plain)
-    prose = " ".join(prose.split())
-    while "--" in prose:
-        prose = prose.replace("--", "-")
-    return prose.replace("''", "'").replace(" - ", "-")
+        while "  " in prose:
+            prose = prose.replace("  ", " ")
+    for typed, plain in _TYPED.items():
+        if typed[0] in prose:  # looking for one character is far quicker than for two
+            prose = prose.replace(typed, plain)
+    return prose.replace(" - ", "-").strip() if "-" in prose else prose.strip()
 
 
 def text_of(content: Element) -> str:
     """Prose folded, and code as it stands: `-f` is not `--f`, and indents matter."""
     pieces = str(_TO_TEXT(content)).split(_CODE_EDGE)
-    pieces[::2] = fold(_CODE_EDGE.join(pieces[::2])).split(_CODE_EDGE)
-    pieces[1::2] = [
-        _LINE_END.sub("\n", code).strip("\n").rstrip() if "\n" in code else code
-        for code in pieces[1::2]
-    ]
-    text = "".join(pieces)
-    return _OBJECT_ADDRESS.sub(" at 0x", text) if " at 0x" in text else text
+    pieces[::2] = _fold_signs(_CODE_EDGE.join(pieces[::2])).split(_CODE_EDGE)
+    blocks = (
+        _LINE_END.sub("\n", html.raw_text_of(pre)).lstrip("\n") for pre in content.iter("pre")
+    )
+    text = "\n".join([*map(str.rstrip, blocks), "".join(pieces)])
+    return _OBJECT_ADDRESS.sub("0x", text) if "0" in text else text
 
 
 def take_heading(content: Element) -> str:
@@ -90,7 +95,6 @@ def take_heading(content: Element) -> str:
     heading = next(content.iter("h1"), None)
     if heading is None or next(heading.iter("p", "div", "pre"), None) is not None:  # never closed
         return ""
-    etree.strip_elements(heading, "svg", "script", with_tail=False)
     text = html.text_of(heading)
     heading.text = None
     for element in heading.iterdescendants():

@@ -4,6 +4,7 @@ import itertools
 import json
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any, TypeVar
 
 from sitebeacon import __version__, files, limits, urls, values
@@ -81,6 +82,15 @@ def _mapping(rows: Iterable[tuple[str, object]]) -> Iterator[bytes]:
         yield separator + _compact(piece)[1:-1].encode()
         separator = b",\n"
     yield b"}"
+
+
+def build_id_in(file: Path) -> str | None:
+    """From the first line alone, which spares decoding a second copy of the same manifest."""
+    try:
+        with file.open("rb") as stream:
+            return str(json.loads(stream.readline(limits.MB)[:-2] + b"}")["build"]["id"])
+    except (OSError, ValueError, TypeError, LookupError, RecursionError):
+        return None
 
 
 def decode(data: bytes, origin: str) -> Manifest:

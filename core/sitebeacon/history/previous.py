@@ -71,7 +71,12 @@ class Historian:
 
     def from_live(self, view: LiveView, paths: Collection[str]) -> History:
         live = self._own(view.manifest)
-        local = self._load(self.state.manifest) if self.settings.previous == "auto" else None
+        is_other = not (live and codec.build_id_in(self.state.manifest) == live.build.id)
+        local = (
+            self._load(self.state.manifest)
+            if self.settings.previous == "auto" and is_other
+            else None
+        )
         if damage := self.history.problem:
             self.history.problem = None
             self.journal.warn(f"{damage}; that local copy is ignored")
@@ -91,7 +96,7 @@ class Historian:
 
     def _with_live_manifest(self, live: Manifest, local: Manifest | None) -> None:
         self.history.source = "the live manifest"
-        if local is None or local.build.id == live.build.id:
+        if local is None:
             self._add(live, is_deployed=True)
         elif local.build.id in live.build.ancestors and not self.state.is_unfinished(
             local.build.id

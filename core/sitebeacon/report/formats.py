@@ -1,5 +1,6 @@
 """A report as JSON, and as Markdown for a GitHub step summary."""
 
+import functools
 import itertools
 import json
 import os
@@ -7,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from sitebeacon.journal import Journal
-from sitebeacon.report.model import Report
+from sitebeacon.report.model import Report, Row
 
 FORMAT = 1
 _ROWS_IN_SUMMARY = 500  # GitHub drops a summary of over 1 MB
@@ -40,7 +41,12 @@ def as_json(
     # The one list that may be huge is streamed, a row to a line.
     rows, separator = report.rows(), "\n  "
     yield b',\n "urls": ['
-    while piece := [json.dumps(row._asdict()) for row in itertools.islice(rows, 5000)]:
+    rest = functools.cache(
+        lambda tail: json.dumps(dict(zip(Row._fields[1:], tail, strict=True)))[1:]
+    )
+    while piece := [
+        f'{{"url": {json.dumps(row.url)}, {rest(row[1:])}' for row in itertools.islice(rows, 5000)
+    ]:
         yield journal.hide_key(separator + ",\n  ".join(piece)).encode()
         separator = ",\n  "
     yield b"]\n}\n"
