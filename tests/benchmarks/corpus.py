@@ -41,7 +41,7 @@ def html(number):
     return (
         f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Page {number} - Site'
         '</title><meta name="viewport" content="width=device-width"><link rel="stylesheet" '
-        f'href="../../site.css"></head><body><header><a href="../../">Site</a></header><nav><ul>{menu}'
-        f"</ul></nav><main><article><h1>Page {number}</h1>{sections}{image}</article></main>"
-        "<footer>Copyright 2026</footer></body></html>\n"
+        f'href="../../site.css"></head><body><header><a href="../../">Site</a></header>'
+        f"<nav><ul>{menu}</ul></nav><main><article><h1>Page {number}</h1>{sections}{image}"
+        "</article></main><footer>Copyright 2026</footer></body></html>\n"
     )

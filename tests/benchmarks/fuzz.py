@@ -53,7 +53,7 @@ TARGETS = {
     url: "https://Faß.example:443/a%2f b/../?q#f".encode(),
     date: b"Sat, 14 Mar 2026 09:30:00 +0100",
     duration: b"PT4M5S",
-    examine: b"<title>T</title><main><h1>H</h1><video src=a.mp4 poster=b></video><img srcset='a 1x'>",
+    examine: b"<main><h1>H</h1><video src=a.mp4 poster=b></video><img srcset='a 1x'>",
 }
 
 

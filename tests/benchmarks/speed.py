@@ -76,9 +76,7 @@ def dev_server_share(site, label, ready, *arguments):
     server.send_signal(signal.SIGINT)
     spent = json.loads(server.communicate()[0].splitlines()[-1])
     ratio = spent["sitebeacon"] / spent["build"]
-    print(
-        f"{label}: sitebeacon {ratio:.2%} of {spent['build']:.1f} s; {len(site.host.requests)} requests"
-    )
+    print(f"{label}: {ratio:.2%} of {spent['build']:.1f} s; {len(site.host.requests)} requests")
 
 
 def mkdocs(_):
@@ -103,13 +101,13 @@ def pelican(python):
         site.configure(DEFAULT_PAGINATION=10, PLUGINS=["sitemap", "sitebeacon"])
         for number in range(2000):
             date = f"20{10 + number // 200}-{number % 12 + 1:02}-{number % 28 + 1:02}"
-            tags = f"t{number % 50}, u{number % 7}"
+            tags = f"t{number % 50}x, u{number % 7}x"
             site.post(
                 f"p{number}",
                 corpus.markdown(number),
                 date=date,
                 tags=tags,
-                category=f"c{number % 8}",
+                category=f"c{number % 8}x",
             )
         site.establish()
         for label in ("new machine", "state_dir kept"):
@@ -138,7 +136,8 @@ def folder(_, sizes=(20_000, 100_000)):
                 seconds, peak = measured(site, *site.command)
                 print(
                     f"{size:,} pages, {label}: {seconds / loop:.1f} times the loop "
-                    f"({seconds:.1f} s against {loop:.2f} s), {peak:.0f} MB; {site.report['summary']}"
+                    f"({seconds:.1f} s against {loop:.2f} s), {peak:.0f} MB; "
+                    f"{site.report['summary']}"
                 )
 
 

@@ -92,3 +92,13 @@ def test_the_guard_stops_this_process_and_its_children(folder, network_log):
     assert "may not contact" in folder.start("attempt").communicate()[1]
     assert network_log.read_text(encoding="utf-8").count("192.0.2.1") == 2
     network_log.unlink()
+
+
+def test_every_message_in_the_troubleshooting_page_is_in_the_code():
+    files = [*(REPOSITORY / "core").rglob("*.py"), *(REPOSITORY / "plugins").rglob("*.py")]
+    nodes = (node for file in files for node in ast.walk(ast.parse(file.read_bytes())))
+    texts = "\n".join(str(node.value) for node in nodes if isinstance(node, ast.Constant))
+    page = (REPOSITORY / "docs" / "troubleshooting.md").read_text(encoding="utf-8")
+    messages = re.findall(r"^\| `(.+?)` \|", page, re.MULTILINE)
+    assert len(messages) > 10
+    assert [message for message in messages if message not in texts] == []
