@@ -1,8 +1,12 @@
 """What a run tells its owner: never the key, and never a terminal's control codes."""
 
+import contextlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
+
+from sitebeacon import errors
+from sitebeacon.errors import SitebeaconError
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -34,6 +38,19 @@ class Journal:
 
     def clean(self, text: str) -> str:
         return printable(self.hide_key(text))
+
+    @contextlib.contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Let an error out only as one for the owner, without the key, after what preceded it."""
+        try:
+            with errors.explained():
+                yield
+        except SitebeaconError as error:
+            self.flush()
+            raise type(error)(self.hide_key(str(error))) from None
+        except KeyboardInterrupt:
+            self.flush()
+            raise
 
     def tell(self, text: str) -> None:
         self._unshown.append(Message(self.clean(text), is_warning=False))

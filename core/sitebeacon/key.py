@@ -1,13 +1,21 @@
 """The key file: where it is, what it vouches for, and whether the live site serves it."""
 
 import dataclasses
+import glob
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from sitebeacon import files, net, urls
 from sitebeacon.clock import Patience
-from sitebeacon.errors import SettingsError, SitebeaconError
+from sitebeacon.errors import SettingsError
 from sitebeacon.settings import Settings, parsers
+
+
+class Fault(NamedTuple):
+    text: str
+    is_absence: bool
+    """The host answered, and the key is not there."""
 
 
 @dataclasses.dataclass(frozen=True, slots=True, repr=False)
@@ -52,27 +60,26 @@ class KeyFile:
         if self.file is None:
             return
         target = output / self.file
-        try:
-            if target.is_file() and not parsers.KEY.fullmatch(text_of(target.read_bytes())):
-                raise SettingsError(
-                    f"The key file would overwrite {target}, which holds something else. "
-                    "Remove that file or choose another 'key_location'."
-                )
-            files.write(target, self.key.encode())
-        except SitebeaconError as error:
-            raise type(error)(str(error).replace(self.key, "<key>")) from None
+        if target.is_file() and not parsers.KEY.fullmatch(text_of(target.read_bytes())):
+            raise SettingsError(
+                "The key file would overwrite a file that holds something else. "
+                "Remove that file or choose another 'key_location'."
+            )
+        files.write(target, self.key.encode())
 
     def fault_in(self, reply: net.Reply) -> str | None:
         if reply.status != 200:
             return f"{self.url} answers {reply.status}"
         return None if text_of(reply.body) == self.key else f"{self.url} does not hold the key"
 
-    def live_fault(self, patience: Patience) -> str | None:
+    def live_fault(self, patience: Patience) -> Fault | None:
         """Why an engine could not verify the key now; None if it could."""
         try:
-            return self.fault_in(net.persist(lambda: net.get(self.url, patience), patience))
+            reply = net.persist(lambda: net.get(self.url, patience), patience)
         except net.FetchError as error:
-            return f"{self.url} cannot be read: {error}"
+            return Fault(f"{self.url} cannot be read: {error}", is_absence=False)
+        text = self.fault_in(reply)
+        return Fault(text, is_absence=not reply.is_temporary_failure) if text else None
 
 
 def text_of(key_file: bytes) -> str:
@@ -81,7 +88,7 @@ def text_of(key_file: bytes) -> str:
 
 def find_key(output: Path, location: str | None) -> str | None:
     """The key of a built site, read from its key file, unless there are several."""
-    pattern = (location or "/").replace("<key>", "*")
+    pattern = glob.escape(location or "/").replace("<key>", "*")
     pattern = (f"{pattern}*.txt" if pattern.endswith("/") else pattern).lstrip("/")
     if parsers.is_url(pattern):
         return None
@@ -90,6 +97,6 @@ def find_key(output: Path, location: str | None) -> str | None:
         for file in output.glob(pattern)
         if file.is_file() and file.stat().st_size < 1024
         if parsers.KEY.fullmatch(text := text_of(file.read_bytes()))
-        if "*" not in pattern or text in file.name
+        if "*" not in pattern.replace("[*]", "") or text in file.name
     }
     return keys.pop() if len(keys) == 1 else None

@@ -88,7 +88,7 @@ def _verify(fields: dict[str, object], submitted: list[str]) -> None:
     if not all(key_file.covers(urls.normalise(url)) for url in submitted):
         raise _Refusal(422, "a URL lies outside the folder of keyLocation")
     if fault := key_file.live_fault(Patience(5, hurried=True)):
-        raise _Refusal(403, fault.replace(key_file.url, "the key file"))
+        raise _Refusal(403, fault.text.replace(key_file.url, "the key file"))
 
 
 class Sandbox(ThreadingHTTPServer):

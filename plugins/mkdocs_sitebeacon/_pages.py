@@ -1,5 +1,7 @@
 """MkDocs' files and pages, as the core's `Page`s."""
 
+import functools
+import posixpath
 from collections.abc import Mapping
 from typing import Any
 
@@ -20,14 +22,15 @@ _STOCK_TEMPLATES = (None, "main.html", "blog.html", "blog-post.html")
 class Collector:
     """Gathers the pages of one build, and of any builds nested in it."""
 
-    def __init__(self, site: Site, *, wants_other_files: bool) -> None:
+    def __init__(self, site: Site) -> None:
         self._site = site
-        self._wants_other_files = wants_other_files
+        self._files = Files([])
         self._pages: dict[str, Page] = {}
         self._posts: list[Any] | None = None
         self._rendering = ""
 
     def add_files(self, files: Files, config: MkDocsConfig) -> None:
+        self._files = files
         for file in files:
             if not file.is_documentation_page():
                 if file.inclusion.is_included() and Kind.of_file(file.dest_uri) is Kind.PAGE:
@@ -55,7 +58,7 @@ class Collector:
             kind = Kind.LISTING
         if kind is Kind.LISTING:
             posts = (getattr(excerpt, "post", excerpt) for excerpt in self._posts or ())
-            entries = tuple(Entry(post.url, str(post.title)) for post in posts)
+            entries = tuple(Entry(self._page(post.file).url, str(post.title)) for post in posts)
         # An overridden main.html can single out the home page without the page knowing.
         has_hero = page.is_homepage and bool(config.theme.custom_dir)
         is_templated = page.meta.get("template") not in _STOCK_TEMPLATES or has_hero
@@ -64,20 +67,31 @@ class Collector:
             body=body,
             own_template=is_templated,
             entries=entries,
-            declared=Declared.read(page.meta),
+            declared=Declared.read(page.meta).with_links(
+                functools.partial(self._url_beside, page.file)
+            ),
             translation=_translation(page.file, config),
         )
 
     def pages(self) -> list[Page]:
-        others = folder.walk(self._site.output) if self._wants_other_files else ()
+        others = (file for file in folder.walk(self._site.output) if file not in self._pages)
         return [
             *self._pages.values(),
             *(
-                Page(file, self._site.url + urls.encode_file(file), Kind.FILE)
+                Page(
+                    file,
+                    self._site.url + urls.path_of_file(file),
+                    Kind.of_file(file),
+                    is_stray=True,
+                )
                 for file in others
-                if file not in self._pages and Kind.of_file(file) is Kind.FILE
             ),
         ]
+
+    def _url_beside(self, source: File, link: str) -> str | None:
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(source.src_uri), link))
+        target = self._files.src_uris.get(path)
+        return self._page(target).url if target else None
 
     def _page(self, file: File) -> Page:
         path = "" if file.url in (".", "./") else urls.encode(file.url)

@@ -7,7 +7,7 @@ import logging
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 from mkdocs.config.base import Config, ConfigErrors, ConfigWarnings
@@ -16,7 +16,7 @@ from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 
 from mkdocs_sitebeacon import _mike
 from sitebeacon.adapting import ErrorWatch
-from sitebeacon.errors import SitebeaconError
+from sitebeacon.errors import SitebeaconError, explained
 from sitebeacon.journal import Message
 from sitebeacon.settings import Settings, load_settings, parse_site_url
 
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from mkdocs.utils.templates import TemplateContext
 
     from mkdocs_sitebeacon._pages import Collector
+    from sitebeacon.conclusion import WrittenBuild
     from sitebeacon.pipeline import Pipeline
 
 log = logging.getLogger("mkdocs.plugins.sitebeacon")
@@ -42,9 +43,16 @@ def _show(message: Message) -> None:
 @contextlib.contextmanager
 def _without_traceback() -> Iterator[None]:
     try:
-        yield
+        with explained():
+            yield
     except SitebeaconError as error:
         raise PluginError(f"sitebeacon: {error}") from None
+
+
+class _Build(NamedTuple):
+    pipeline: Pipeline
+    collector: Collector
+    errors: ErrorWatch
 
 
 class _NoOptions(Config):
@@ -57,8 +65,8 @@ class Plugin(BasePlugin[_NoOptions]):
         self._command: str | None = None
         self._is_dirty = False
         self._depth = 0
-        self._build: tuple[Pipeline, Collector, ErrorWatch] | None = None
-        self._awaiting_success: Pipeline | None = None
+        self._build: _Build | None = None
+        self._written: WrittenBuild | None = None
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
@@ -98,39 +106,39 @@ class Plugin(BasePlugin[_NoOptions]):
 
         site_url = parse_site_url(config.site_url, "site_url in mkdocs.yml")
         site = _mike.own_site(config, Site(site_url, Path(config.site_dir)))
-        if self._is_dirty:  # it renders only some pages, and leaves deleted ones on disk
+        veto = None if self._command else "MkDocs was run from Python, without on_startup"
+        if self._is_dirty:
+            veto = "this is a dirty build"
+        # Over earlier output it renders only some pages, and leaves deleted ones on disk.
+        if self._is_dirty and any(site.output.glob("*")):
             if key_file := KeyFile.of(site.url, settings):
                 key_file.write(site.output)
-            _show(Message("nothing sent, and the manifest is not updated: a dirty build", False))
+            _show(Message(f"nothing sent, and any manifest is left as it was: {veto}", False))
             return
-        occasion = Occasion(
-            pushes_afterwards=self._command == "gh-deploy",
-            deployed_by="mike" if _mike.version() else None,
-            veto=None if self._command else "MkDocs was run from Python, without on_startup",
-        )
+        occasion = Occasion(self._command == "gh-deploy", "mike" if _mike.version() else None, veto)
         pipeline = Pipeline(site, settings, occasion, _show)
-        collector = Collector(site, wants_other_files=bool(settings.include))
-        self._build = pipeline, collector, ErrorWatch(logging.getLogger("mkdocs"))
+        collector = Collector(site)
+        self._build = _Build(pipeline, collector, ErrorWatch(logging.getLogger("mkdocs")))
 
     @event_priority(_LAST)
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
         if self._build:
-            self._build[1].add_files(files, config)
+            self._build.collector.add_files(files, config)
 
     @event_priority(_LAST)
     def on_page_context(self, context: TemplateContext, /, *, page: Page, **_: Any) -> None:
         if self._build:
-            self._build[1].note_context(context)
+            self._build.collector.note_context(context)
 
     @event_priority(_FIRST)
     def _before_rewrites(self, output: str, /, *, page: Page, config: MkDocsConfig) -> None:
         if self._build:
-            self._build[1].note_rendering(output)
+            self._build.collector.note_rendering(output)
 
     @event_priority(_LAST)
     def _after_rewrites(self, output: str, /, *, page: Page, config: MkDocsConfig) -> None:
         if self._build:
-            self._build[1].add_page(page, output, config)
+            self._build.collector.add_page(page, output, config)
 
     on_post_page = CombinedEvent(_before_rewrites, _after_rewrites)
 
@@ -140,9 +148,8 @@ class Plugin(BasePlugin[_NoOptions]):
         if self._depth or not self._build:
             return
         (pipeline, collector, errors), self._build = self._build, None
-        self._awaiting_success = pipeline
         with _without_traceback():
-            pipeline.write(collector.pages(), logged_errors=errors.stop())
+            self._written = pipeline.write(collector.pages(), logged_errors=errors.stop())
         if self._command is None:
             self.on_shutdown()  # nothing else will call it
 
@@ -152,26 +159,29 @@ class Plugin(BasePlugin[_NoOptions]):
 
     def on_shutdown(self) -> None:
         """--strict aborts after on_post_build, so only here is the build known to be good."""
-        if sys.exc_info()[0] or not self._awaiting_success:
+        if sys.exc_info()[0] or not self._written:
             self._abandon()
             return
-        pipeline, self._awaiting_success = self._awaiting_success, None
+        written, self._written = self._written, None
         with _without_traceback():
-            pipeline.fail_if_undelivered(pipeline.finish())
+            written.fail_if_undelivered(written.finish())
 
         def after_push() -> None:
-            with _without_traceback():
-                pipeline.after_push(succeeded=sys.exc_info()[0] is None)
+            if sys.exc_info()[0]:
+                written.abandon("the push failed")
+            else:
+                with _without_traceback():
+                    written.after_push()
 
         # gh-deploy pushes after this event, and closing click's context is all that follows.
-        if pipeline.plan.sends_after_push and (context := click.get_current_context(silent=True)):
+        if written.plan.sends_after_push and (context := click.get_current_context(silent=True)):
             context.call_on_close(after_push)
 
     def _abandon(self) -> None:
-        pipeline = self._awaiting_success
         if self._build:
             pipeline, _, errors = self._build
             errors.stop()
-        if pipeline:
             pipeline.abandon("the build failed")
-        self._build = self._awaiting_success = None
+        elif self._written:
+            self._written.abandon("the build failed")
+        self._build = self._written = None

@@ -106,6 +106,7 @@ def site(folder):
 
 def test_a_healthy_site_has_no_findings_and_nothing_is_submitted(site):
     assert "0 faults, 0 notes; 2 pages fetched" in site.cli("check", site.url, "--sample", 2).stdout
+    assert f"{site.url}: 0 faults" in site.cli("check", site.url + "a.html").stdout
     assert site.engine.requests == []
 
 

@@ -226,11 +226,13 @@ def test_a_terminal_gets_tables_and_progress(folder, no_color, is_coloured):
 
 
 def test_ctrl_c_is_clean(folder):
-    folder.build()
+    folder.build("--submit", "after-deploy")
     waiting = folder.start("sitebeacon", "submit", "site", "--max-wait", "60")
     assert "waiting up to" in waiting.stderr.readline()
     waiting.send_signal(signal.SIGINT)
-    assert "interrupted" in folder.finish(waiting, status=130).stderr
+    stderr = folder.finish(waiting, status=130).stderr
+    assert "run: sitebeacon submit" in stderr
+    assert "interrupted" in stderr
 
 
 def test_help_version_and_key(folder):

@@ -124,6 +124,23 @@ def test_a_key_file_hosted_elsewhere_is_not_written(make):
     assert not list(folder.output.glob("*.txt"))
 
 
+def test_a_key_file_that_cannot_be_checked_is_a_failure(edited):
+    edited.host.replies[f"/{KEY}.txt"] = Reply(503)
+    assert "cannot be checked" in edited.build("--on-error", "fail", status=1).stdout
+    assert edited.engine.requests == []
+
+
+def test_no_key_file_is_ever_listed(edited):
+    edited.build("--include", "*.txt", INDEXNOW_KEY=None)
+    assert KEY not in str(edited.manifest) + str(edited.report)
+
+
+def test_the_hosts_robots_txt_counts_for_a_site_below_it(make):
+    folder = make(Folder, base="docs/").pages("index", "a")
+    folder.host.replies["/robots.txt"] = Reply(200, b"User-agent: *\nDisallow: /docs/a.html")
+    assert folder.establish() == {""}
+
+
 def test_a_new_key_holds_urls_until_it_is_live(edited):
     edited.env["INDEXNOW_KEY"] = "a-second-key\n"
     assert edited.publish() == set()

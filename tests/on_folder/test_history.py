@@ -173,14 +173,39 @@ def test_an_old_local_copy_does_not_resend_what_another_machine_sent(folder):
     assert folder.publish("--state-dir", laptop) == set()
 
 
-def test_an_offline_laptop_build_does_not_make_the_whole_site_owed_later(folder):
+@pytest.mark.parametrize("outage", [hang_up, Reply(200, b"<html>Back soon")])
+def test_a_laptop_build_during_an_outage_does_not_make_the_whole_site_owed_later(folder, outage):
     folder.establish()
+    lastmods = folder.lastmods
     folder.forget()
-    folder.host.replies["*"] = hang_up
+    folder.host.replies["*"] = outage
     assert "warning" not in folder.build(CI=None).stderr
     folder.host.replies.clear()
     folder.build()
+    folder.cli("submit", "site", "--since", "1h")
     assert folder.sent() == set()
+    assert folder.lastmods == lastmods
+
+
+def test_a_page_that_only_a_trial_build_had_is_never_named(folder):
+    folder.establish()
+    folder.pages("secret").build(CI=None)
+    folder.delete("site/secret.html")
+    folder.build()
+    assert folder.sent() == set()
+    assert "secret" not in str(folder.manifest)
+
+
+def test_a_site_with_nothing_left_to_list_is_not_announced_as_removed(folder):
+    folder.establish()
+    assert folder.publish("--exclude", "*") == set()
+    assert "no page is listed" in folder.last.stderr
+
+
+def test_no_selector_in_a_manifest_can_break_the_build(folder):
+    folder.establish("--ignore-selectors", "*")
+    folder.page("a.html", "<p>Edited.</p>")
+    assert folder.pages("c").publish() >= {"c.html"}
 
 
 def test_previous_may_be_local_or_a_path(folder):

@@ -66,6 +66,7 @@ def test_every_extension_validates_and_is_read_back(folder, validate):
     assert "<news:news" not in folder.read("site/sitemap-news.xml")
     folder.build()
     assert not list(folder.output.glob("sitemap-news*"))
+    assert "news" not in folder.read("site/robots.txt")
 
 
 def test_news_is_split_at_1000_and_limited_by_its_patterns(folder, validate):

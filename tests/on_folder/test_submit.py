@@ -110,7 +110,8 @@ def test_held_removals_are_not_handed_over(make):
     folder.publish()
     assert "11 held" in folder.cli("submit", "site", status=1).stdout
     assert folder.sent() == set()
-    folder.cli("submit", "site", "--allow-mass-removal")
+    folder.publish("--allow-mass-removal")
+    folder.cli("submit", "site")
     assert len(folder.sent()) == 11
 
 
@@ -142,6 +143,41 @@ def test_one_url_uses_get_and_an_outsider_does_not_sink_the_batch(make):
     assert all(f"undeliverable: {url}" in run.stderr for url in outsiders)
 
 
+def test_a_url_that_cannot_be_delivered_is_a_failure(built):
+    built.cli("submit", "site", "--url", "http://127.0.0.2:9/", status=1)
+
+
+def test_given_a_url_it_waits_for_the_build_that_this_machine_made(built):
+    assert "once the deploy is live, run:" in built.cli("submit", built.url, status=1).stderr
+    built.deploy()
+    built.build("--submit", "build")
+    assert built.sent() == {"a.html"}
+
+
+def test_it_trusts_the_builds_view_of_the_branch(built):
+    built.deploy()
+    built.forget()
+    run = built.cli("submit", "site", GITHUB_ACTIONS="true", GITHUB_REF_NAME="docs")
+    assert built.sent() == {"a.html"}
+    assert "pass --state-dir" in run.stderr
+
+
+def test_it_obeys_a_builds_refusal(built):
+    built.write("site/robots.txt", "User-agent: *\nDisallow: /\n")
+    built.publish()
+    assert "disallows the whole site" in built.cli("submit", "site", status=1).stdout
+    assert built.engine.requests == []
+
+
+def test_a_rehearsal_does_not_clear_the_real_debt(built):
+    built.deploy()
+    built.cli("submit", "site")
+    real = built.cli(
+        "submit", "site", "--dry-run", "--json", "--endpoint", "https://engine.invalid/"
+    )
+    assert [row["url"] for row in real.json["urls"]] == [built.url + "a.html"]
+
+
 def test_a_pull_request_sends_nothing(built):
     built.deploy()
     assert (
@@ -156,6 +192,10 @@ def test_a_pull_request_sends_nothing(built):
     [
         (["nowhere"], "Name a folder that was built with sitebeacon"),
         (["site", "--since", "lately"], "expected 3d"),
+        (["site", "--since", "3"], "expected 3d"),
+        (["site", "--since", "2999-01-01"], "in the past"),
+        (["site", "--url", ""], "expected a URL"),
+        (["site", "--endpoint", f"127.0.0.1/?key={KEY}"], "key=<key>"),
         (["site", "--commit", "main"], "expected a commit's hash"),
         (["site", "--all", "--url", "a"], "drop --since and --all"),
     ],

@@ -56,6 +56,11 @@ def test_a_failed_push_sends_nothing_and_loses_nothing(pages):
     assert pages.sent() == {"a/"}
 
 
+def test_an_unconfirmed_sending_exits_non_zero_too(pages):
+    pages.engine.accept_with(202)
+    assert "run: sitebeacon submit" in pages.build(SITEBEACON_VERIFY_KEY="no", status=1).log
+
+
 def test_a_failure_after_the_push_exits_non_zero_with_the_replay(pages):
     pages.engine.reply = Reply(503)
     assert f"sitebeacon submit {pages.url} --since" in pages.build(status=1).log

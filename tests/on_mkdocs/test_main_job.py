@@ -139,6 +139,31 @@ def test_a_page_that_stops_counting_is_sent_once(docs):
     assert docs.publish() == set()
 
 
+def test_html_that_a_plugin_writes_needs_include(docs):
+    docs.write(
+        "hook.py",
+        """\
+        import pathlib
+        def on_post_build(config):
+            pathlib.Path(config.site_dir, "extra.html").write_text("<p>Extra")
+        """,
+    )
+    docs.configure(hooks=["hook.py"]).build()
+    assert "include" in docs.left_out["extra.html"]
+    docs.configure(hooks=["hook.py"], settings={"include": "extra.html"}).build()
+    assert "extra.html" in docs.sitemap()
+
+
+def test_a_videos_metadata_may_name_files_beside_the_source(docs):
+    docs.write("docs/clip.mp4", b"")
+    docs.write("docs/still.png", b"")
+    docs.write(
+        "docs/a.md", "---\nvideo: {url: clip.mp4, thumbnail: still.png}\n---\n# A\n\nText.\n"
+    )
+    docs.build()
+    assert docs.sitemap()["a/"].findtext(".//{*}thumbnail_loc") == docs.url + "still.png"
+
+
 def test_a_shallow_clone_with_fresh_file_times_changes_nothing(docs):
     docs.configure("git-revision-date-localized", theme="material")
     docs.git("init", "-q")

@@ -1,5 +1,6 @@
 """Builds that must send nothing, and settings that must stop a build."""
 
+import shutil
 import signal
 import socket
 
@@ -37,6 +38,12 @@ def test_it_sends_nothing_and_advances_no_history(edited, arguments, env, status
     assert local_history(edited) == history
     edited.build()
     assert edited.sent() == {"a/"}
+
+
+def test_a_dirty_build_of_a_clean_checkout_carries_the_history(edited):
+    shutil.rmtree(edited.output)
+    assert edited.publish("--dirty") == set()
+    assert edited.publish() == {"a/"}
 
 
 def test_a_laptop_build_works_offline_and_strict(edited):

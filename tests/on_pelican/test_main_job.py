@@ -170,8 +170,10 @@ def test_debug_output_does_not_show_the_key(blog):
     assert KEY not in blog.last.log
 
 
-def test_autoreload_touches_no_network(blog):
-    watcher = blog.start("pelican", "--autoreload", SITEBEACON_SUBMIT="build", PYTHONUNBUFFERED=1)
+@pytest.mark.parametrize("command", [("pelican", "--autoreload"), ("from_python",)])
+def test_autoreload_touches_no_network(blog, command):
+    blog.write("from_python.py", "import pelican; pelican.main(['-r'])")
+    watcher = blog.start(*command, SITEBEACON_SUBMIT="build", PYTHONUNBUFFERED=1)
     log = ""
     while "Done:" not in log and (line := watcher.stdout.readline()):
         log += line

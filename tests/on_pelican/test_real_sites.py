@@ -126,18 +126,24 @@ def test_static_files_and_template_pages(blog):
 @pytest.mark.parametrize("lists_posts", [True, False])
 def test_a_home_page_with_words_of_its_own(blog, lists_posts):
     shutil.copytree(Path(pelican.__file__).parent / "themes" / "simple", blog.root / "theme")
-    posts = "{% for a in articles %}<a href='{{ a.url }}'>{{ a.title }}</a>{% endfor %}"
+    posts = """{% for a in articles %}
+        <div><a href="{{ a.url }}">{{ a.title }}</a>{{ a.summary }}</div>{% endfor %}"""
     blog.write(
         "theme/templates/index.html",
-        "{% extends 'base.html' %}{% block content %}<p>The old pitch.</p>"
-        f"{posts if lists_posts else ''}{{% endblock %}}",
+        """{% extends 'base.html' %}{% block content %}
+        <p>{{ PITCH }}<img src="{{ SITEURL }}/me.png"></p>"""
+        + posts * lists_posts
+        + "{% endblock %}",
     )
-    blog.configure(THEME="theme", **BARE)
+    blog.configure(THEME="theme", PITCH="Old", **BARE)
     blog.establish()
+    assert blog.sitemap()[""].findtext(".//{*}image/{*}loc") == blog.url + "me.png"
     blog.replace("theme/templates/base.html", "Proudly", "Gladly")
+    blog.append("content/a.md", "More.\n")
+    assert blog.publish() == {"a.html"}
     blog.post("c")
     assert blog.publish() == ({"c.html", ""} if lists_posts else {"c.html"})
-    blog.replace("theme/templates/index.html", "old pitch", "new pitch")
+    blog.configure(THEME="theme", PITCH="New", **BARE)
     assert blog.publish() == {""}
 
 

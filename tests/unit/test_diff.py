@@ -32,7 +32,7 @@ def step(site, before=None, keep_debts=False):
         if before
         else []
     )
-    return compare(listed, baselines, Circumstances("0" * 16, 1000))
+    return compare(listed, baselines, Circumstances("0" * 16, 1000, allow_mass_removal=True))
 
 
 def as_manifest(diff):

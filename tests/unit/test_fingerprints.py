@@ -46,6 +46,7 @@ NOISE_IN_A_BODY = {
         '<img class="twemoji" alt="🙂" src="/15/a.svg">',
     ),
     "link spelling": ('<a href="../q/">q</a>', f'<a href="{SITE}q/" target="_blank">q</a>'),
+    "ciphertext": ("", f'<div style="display:none">{"Zm9v" * 20};x=</div>'),
     "git date": ("", '<span class="git-revision-date-localized-plugin">May 1</span>'),
     "related posts": ("", '<div class="related-posts"><h3>More</h3><a href="/x">X</a></div>'),
     "scripts and icons": (
@@ -76,6 +77,32 @@ EDITS = {
         '<section id="related-posts">b</section>',
         "text",
     ),
+    "a year in prose": (
+        "<p>It was built of oak in 2019.</p>",
+        "<p>It was built of oak in 2021.</p>",
+        "text",
+    ),
+    "a linked menu": (
+        '<ul class="menu"><li><a href="/p">Pizza margherita</a> 9</li></ul>',
+        '<ul class="menu"><li><a href="/p">Pizza margherita</a> 11</li></ul>',
+        "text",
+    ),
+    "nearest neighbours": (
+        '<div class="nearest-neighbors">a</div>',
+        '<div class="nearest-neighbors">b</div>',
+        "text",
+    ),
+    "an article's last words": (
+        "<article><footer>a</footer></article>",
+        "<article><footer>b</footer></article>",
+        "text",
+    ),
+    "a question that unfolds": (
+        "<button>How do I install it?</button>",
+        "<button>How do I uninstall it?</button>",
+        "text",
+    ),
+    "what is struck out": ("<p><del>30</del> 40</p>", "<p>30 <del>40</del></p>", "text"),
     "a footnote": (
         '<aside class="footnote">a</aside>',
         '<aside class="footnote">b</aside>',
@@ -127,6 +154,20 @@ def test_noise_in_a_theme(name):
         return examine(page.replace("N", number)).fingerprint
 
     assert read("1", "old") == read("2", "old") != read("2", "new")
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<p>Text.</p><aside>Use N volts.</aside>",
+        '<header class="hero"><h2>Now N</h2></header><p>Text.</p>',
+        "<div><h2>Fast</h2><p>N times.</p></div><main><p>Text.</p></main>",
+    ],
+)
+def test_content_that_stands_where_furniture_might(page):
+    assert (
+        examine(page.replace("N", "5")).fingerprint != examine(page.replace("N", "7")).fingerprint
+    )
 
 
 def test_what_a_theme_does_to_a_title_and_an_excerpt_is_no_change():
@@ -188,6 +229,7 @@ def test_what_a_head_refuses(head, is_refused):
 NAMELESS_THEMES = {
     "divs": '<div class="k">{menu}</div><div class="w"><div class="l">{body}</div><div class="r">{links}</div></div><div class="z">{stamp}</div>',
     "a table": "<table><tr><td>{menu}</td><td>{body}</td></tr></table><center>{stamp}</center>",
+    "bare text": "{menu}{body}<hr>{stamp}",
     "no boxes": "<p>{menu}</p>{body}<p>{stamp}</p>",
     "inside article": '<article>{body}<div class="m">Also: {links}</div></article><div>{stamp}</div>',
 }
@@ -235,3 +277,28 @@ def test_an_edit_cannot_hide_in_text_that_every_page_has(folder, wrapper):
     write("c", "On every page the same.")
     write("d", "The same on every page!")
     assert folder.publish() == {"a.html", "b.html", "c.html", "d.html"}
+
+
+@pytest.mark.parametrize(
+    "box",
+    [
+        '<div class="buy">Price: {number} EUR <a href="/buy/{name}/">Buy</a></div>',
+        '<div class="when">When: {number} March <a href="/{name}.ics">Add to your calendar</a></div>',
+        '<p class="source">Source: <a href="/{name}-{number}.zip">{name}-{number}.zip</a></p>',
+    ],
+)
+@pytest.mark.parametrize("wrapper", ["<main><article>{}</article></main>", "<div>{}</div>"])
+def test_an_edit_cannot_hide_in_a_box_that_every_page_has(folder, wrapper, box):
+    def write(name, number):
+        content = f"<h1>{name}</h1><p>All about {name}.</p>{box.format(name=name, number=number)}"
+        folder.write(f"site/{name}.html", wrapper.format(content))
+
+    for number, name in enumerate(("index", "a", "b", "cat", "dog"), 10):
+        write(name, number)
+    folder.establish()
+    write("cat", 27)
+    assert folder.publish() == {"cat.html"}
+
+
+def test_a_template_that_was_copied_is_not_a_page():
+    assert "template" in examine("<!-- Macros -->\n{% macro m() %}").refusal

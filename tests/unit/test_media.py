@@ -18,13 +18,17 @@ def test_images_of_the_content_and_no_decoration():
         <picture><source srcset="c.webp"><img src="c.png"></picture>
         <img src="blank.gif" data-src="//cdn.example/lazy.png">
         <img src="data:image/png;base64,AAAA"><img class="twemoji" src="e.svg"><img src="i.png" width="16">
-        <img src="https://img.shields.io/x"><img src="https://ci.example/w/badge.svg"><img src=""></main>
+        <img src="https://img.shields.io/x"><img src="https://ci.example/w/badge.svg"><img src=""><img src="/colab-badge.svg"></main>
         """)
     local = ["a%20b.png", "small.png", "w_1,h_2.png", "big.png", "c.png", "c.webp"]
     assert list(facts.images) == [f"{SITE}p/{name}" for name in local] + [
         "https://cdn.example/lazy.png"
     ]
     assert not facts.problems
+
+
+def test_a_host_with_badge_in_its_name_serves_photographs():
+    assert examine_body('<img src="https://badgerherald.example/a.jpg">').images
 
 
 def test_an_over_long_url_or_the_1001st_image_is_dropped_alone():

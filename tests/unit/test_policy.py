@@ -42,6 +42,7 @@ RENDER=true IS_PULL_REQUEST=true
 DRONE=true DRONE_BUILD_EVENT=pull_request
 CI=woodpecker CI_PIPELINE_EVENT=pull_request
 CI=true CHANGE_ID=4
+CI=true BRANCH_NAME=topic
 """
 
 

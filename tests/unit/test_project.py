@@ -38,7 +38,13 @@ def test_no_step_imports_a_later_one(step):
     )
     used = {name.split(".")[1] for name in ours}
     assert used
-    assert not used & {"pipeline", "submission", *STEPS[STEPS.index(step) + 1 :]}
+    assert not used & {
+        "job",
+        "pipeline",
+        "conclusion",
+        "submission",
+        *STEPS[STEPS.index(step) + 1 :],
+    }
 
 
 def test_the_wheel_holds_three_packages_and_runs_outside_the_checkout(tmp_path, folder):

@@ -29,6 +29,16 @@ def examine(
     return findings.all(), sampled
 
 
+def site_of(url: str) -> str:
+    """The site that lists this URL as a page; else the URL itself."""
+    with contextlib.suppress(live.Unreadable):
+        manifest = live.manifest_at_or_above(url, _once(60))
+        if manifest and (path := urls.below(manifest.site, url)):
+            if {path, path.rstrip("/")} & manifest.pages.keys():
+                return manifest.site
+    return url
+
+
 def _once(seconds: float = 20) -> Patience:
     """A check reports what it meets, and does not retry."""
     return Patience(seconds, hurried=True)

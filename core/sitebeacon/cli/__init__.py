@@ -6,14 +6,15 @@ import click
 
 from sitebeacon import __version__
 from sitebeacon.cli import build, check, rehearse, status, submit
-from sitebeacon.errors import SitebeaconError
+from sitebeacon.errors import SitebeaconError, explained
 from sitebeacon.journal import printable
 
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with explained():
+                return super().invoke(ctx)
         except SitebeaconError as error:
             click.echo(f"sitebeacon: error: {printable(str(error))}", err=True)
             ctx.exit(error.exit_status)

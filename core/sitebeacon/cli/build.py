@@ -66,8 +66,8 @@ def build(
         site, settings, Occasion(), functools.partial(terminal.show, as_json=as_json)
     )
     with terminal.progress_bar("Reading pages") as progress:
-        pipeline.write(pages, progress=progress)
-    report = pipeline.finish()
+        written = pipeline.write(pages, progress=progress)
+    report = written.finish()
     if as_json:
-        sys.stdout.buffer.writelines(report_as_json(report, pipeline.journal))
-    pipeline.fail_if_undelivered(report)
+        sys.stdout.buffer.writelines(report_as_json(report, written.job.journal))
+    written.fail_if_undelivered(report)

@@ -28,10 +28,12 @@ def check(url: str, sample: int, config: Path | None, as_json: bool, **flags: ob
       sitebeacon check https://example.org/
       sitebeacon check https://example.org/docs/ --sample 100 --json
     """
-    from sitebeacon.audit.site import examine
+    from sitebeacon.audit.site import examine, site_of
     from sitebeacon.cli.target import Target
 
-    site, settings, _ = Target.find(parse_site_url(url, "The URL"), Config.read(config), flags)
+    site, settings, _ = Target.find(
+        site_of(parse_site_url(url, "The URL")), Config.read(config), flags
+    )
     journal = Journal(settings.key, terminal.show)
     with terminal.progress_bar("Fetching pages") as progress:
         findings, sampled = examine(site, settings, sample, progress)

@@ -10,7 +10,7 @@ from sitebeacon import values
 from sitebeacon.cli import terminal
 from sitebeacon.cli.options import Config, settings_options
 from sitebeacon.errors import SitebeaconError
-from sitebeacon.journal import Journal, count
+from sitebeacon.journal import count
 
 if TYPE_CHECKING:
     from sitebeacon.history.manifest import Manifest
@@ -32,7 +32,7 @@ def status(
       sitebeacon status https://example.org/ --json
     """
     from sitebeacon.cli.target import Target
-    from sitebeacon.history.state import State
+    from sitebeacon.job import Job
     from sitebeacon.report.status import Status
 
     target = Target.find(argument, Config.read(config), flags)
@@ -40,8 +40,8 @@ def status(
     if manifest.site != target.site and target.site.startswith(manifest.site):
         url = url or argument  # it named a page
     target = target._replace(site=manifest.site)
-    journal = Journal(target.settings.key, terminal.show)
-    found = Status(manifest, State(target.settings.state_dir, manifest.site, journal))
+    job = Job.start(manifest.site, target.settings, terminal.show)
+    journal, found = job.journal, Status(manifest, job.state)
     rows = found.rows_for(target.url(url)) if url else found.rows()
     problems = [p for p in found.section("problems") if not url or p.get("url") == rows[0].url]
     build = manifest.build
@@ -72,18 +72,13 @@ def status(
 
 
 def _fetch(url: str) -> "Manifest":
-    """The manifest at a URL or, since that may be a page's, in a folder above it."""
-    from sitebeacon import urls
     from sitebeacon.clock import Patience
     from sitebeacon.history import live
-    from sitebeacon.history.manifest import FILE_NAME
 
-    folder = url
     try:
-        while not (manifest := live.fetch_manifest(folder + FILE_NAME, Patience(30), retry=False)):
-            if urls.is_host_root(folder):
-                raise SitebeaconError(f"{url} has no {FILE_NAME}. Try `sitebeacon check {url}`.")
-            folder = folder.rsplit("/", 2)[0] + "/"
+        if manifest := live.manifest_at_or_above(url, Patience(30)):
+            return manifest
+        why = f"{url} has no manifest"
     except live.Unreadable as fault:
-        raise SitebeaconError(f"{fault}. Try `sitebeacon check {url}`.") from None
-    return manifest
+        why = str(fault)
+    raise SitebeaconError(f"{why}. Try `sitebeacon check {url}`.")

@@ -1,7 +1,7 @@
 """`sitebeacon submit`."""
 
+import contextlib
 import functools
-import os
 import re
 import sys
 from pathlib import Path
@@ -12,7 +12,6 @@ from sitebeacon import clock, values
 from sitebeacon.cli import terminal
 from sitebeacon.cli.options import Config, settings_options
 from sitebeacon.errors import SettingsError
-from sitebeacon.journal import Journal
 
 
 @click.command()
@@ -30,7 +29,6 @@ from sitebeacon.journal import Journal
     "production_branch",
     "state_dir",
     "max_wait",
-    "allow_mass_removal",
 )
 def submit(
     argument: str,
@@ -55,69 +53,45 @@ def submit(
       sitebeacon submit https://example.org/ --since 3d --dry-run
     """
     from sitebeacon.cli.target import Target
-    from sitebeacon.delivery import ci, policy
-    from sitebeacon.history.manifest import Mode
-    from sitebeacon.key import KeyFile
+    from sitebeacon.job import Job
     from sitebeacon.report import formats, telling
     from sitebeacon.submission import Order, Submission
 
     if only and (since or everything):
         raise SettingsError("--url sends only the URLs it names: drop --since and --all.")
-    if commit is not None and not re.fullmatch(r"[0-9a-fA-F]{4,64}", commit.strip()):
+    if commit is not None and not re.fullmatch(r"[0-9a-fA-F]{4,64}", commit := commit.strip()):
         raise SettingsError(f"--commit cannot be {commit!r}: expected a commit's hash.")
     target = Target.find(argument, Config.read(config), flags)
-    site, settings, manifest = target
-    order = Order(
-        commit and commit.strip(), _start(since), everything, [*map(target.url, only)], dry_run
-    )
-    journal = Journal(settings.key, functools.partial(terminal.show, as_json=as_json))
-
-    verdict = ci.judge(os.environ, settings.production_branch)
-    veto = verdict.why if verdict and not verdict.is_production else None
-    if not dry_run and (
-        veto := veto or ("submit is never" if settings.submit == "never" else None)
-    ):
-        journal.conclude(f"nothing sent: {veto}", is_warning=False)
-        if as_json:
-            terminal.print_json(
-                {"site": site, "summary": f"nothing sent: {veto}", "urls": []}, journal
-            )
-        return
-    if (key_file := KeyFile.of(site, settings)) is None:
-        raise SettingsError("There is no key. Set INDEXNOW_KEY, or pass --key.")
-    if not dry_run and (refusal := policy.refuse_private_site(site, settings.endpoint)):
-        raise SettingsError(f"{refusal}. Start `sitebeacon sandbox`, and pass it as --endpoint.")
-
-    with terminal.waiting_display(journal) as on_wait:
-        submission = Submission(site, settings, key_file, journal, on_wait, order, manifest)
-        report = submission.run()
-    is_routine = not (since or everything or only)
-    if verdict and is_routine and report.build and report.build.delivery is not Mode.AFTER_DEPLOY:
-        journal.warn(
-            "this site was not built with submit: after-deploy, so a build on another machine "
-            "will send the same URLs again. Change that setting"
+    order = Order(commit, _start(since), everything, [*map(target.url, only)], dry_run)
+    job = Job.start(target.site, target.settings, functools.partial(terminal.show, as_json=as_json))
+    journal = job.journal
+    if target.manifest and not job.state.recorded_settings():
+        journal.tell(
+            f"{job.settings.state_dir} has no record of this site's settings. "
+            "If the build used another state_dir, pass --state-dir"
         )
-    if not dry_run:
-        submission.keep(report)
+    with terminal.waiting_display(journal) as on_wait:
+        report = Submission(job, on_wait, order, target.manifest).run()
+
     if as_json:
         sys.stdout.buffer.writelines(formats.as_json(report, journal))
     elif dry_run:
         terminal.print_table(("URL", "Reason"), ((r.url, r.reason) for r in report.rows()), journal)
     telling.tell(report, journal, in_step_summary=not dry_run)
-    if report.delivery.failure or (report.delivery.still_owed() and not dry_run):
+    delivery = report.delivery
+    is_in_vain = bool(delivery.fates) and not delivery.statuses and only
+    if delivery.failure or (not dry_run and (delivery.still_owed() or is_in_vain)):
         sys.exit(1)
 
 
 def _start(since: str | None) -> int | None:
     if since is None:
         return None
-    try:
-        return values.moment(since)
-    except ValueError:
-        pass
-    try:
-        return max(values.EARLIEST, clock.now() - int(values.duration(since)))
-    except ValueError:
-        raise SettingsError(
-            f"--since cannot be {since!r}: expected 3d, 12h or 2026-03-14."
-        ) from None
+    now, start = clock.now(), None
+    with contextlib.suppress(ValueError):
+        start = max(values.EARLIEST, now - int(values.duration(since)))
+    with contextlib.suppress(ValueError):
+        start = values.moment(since)
+    if start is None or start > now or since.strip().isdecimal():
+        raise SettingsError(f"--since cannot be {since!r}: expected 3d, 12h or a date in the past.")
+    return start

@@ -50,8 +50,12 @@ class Target(NamedTuple):
     def url(self, typed: str) -> str:
         """A page's URL, given in full or as a path below the site."""
         link = typed.strip()
-        is_from_host_root = link.startswith(self.site.removeprefix(urls.origin(self.site)))
-        if url := urls.resolve(self.site, link if is_from_host_root else link.lstrip("/")):
+        if link.startswith(f"{urls.host(self.site)}/"):
+            link = f"//{link}"
+        is_from_host_root = link.startswith(("//", self.site.removeprefix(urls.origin(self.site))))
+        if link and (
+            url := urls.resolve(self.site, link if is_from_host_root else link.lstrip("/"))
+        ):
             return url.partition("#")[0]
         raise SettingsError(f"--url cannot be {typed!r}: expected a URL or a path in the site.")
 

@@ -14,6 +14,7 @@ NOINDEX = re.compile(r"(?<![\w-])noindex|(?:^|,)\s*none\s*(?:,|$)", re.IGNORECAS
 _ROBOT_NAMES = ("robots", "googlebot", "bingbot")
 _REFRESH_TARGET = re.compile(r"[\d.\s]*[;,]\s*\S")
 _MARKUP = re.compile(r"</?span\b[^>]*>")
+_TEMPLATE = re.compile(rb"(?:\s|<!--.*?-->)*+\{[%#]", re.DOTALL)
 _SMALL_PAGE = 2048
 _TINY_FILE = 400
 
@@ -84,7 +85,7 @@ def _redirects(meta: Element, page_size: int) -> bool:
 def _not_a_page(source: bytes) -> str | None:
     if not source or source.isspace():
         return "its file is empty"
-    if source[:64].lstrip().startswith((b"{%", b"{#")):
+    if _TEMPLATE.match(source, 0, 4096):
         return "it is a template that was copied, not rendered"
     if len(source) < _TINY_FILE and re.search(rb"-verification: ?\w|>Verification: ?\w", source):
         return "it is a search engine's verification file"

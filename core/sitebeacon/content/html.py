@@ -1,5 +1,6 @@
 """Parsing HTML as forgivingly as a browser does."""
 
+import contextlib
 import functools
 import re
 from typing import TypeAlias
@@ -65,6 +66,15 @@ def text_of(element: Element) -> str:
 def drop(element: Element) -> None:
     """Empty an element in place, which keeps the text after it and any iteration over it safe."""
     element.clear(keep_tail=True)
+
+
+def wrap_bare_text(body: Element) -> None:
+    """Give text that stands directly in the body an element, so that it has a place."""
+    for child in [child for child in body if child.tail and not child.tail.isspace()]:
+        with contextlib.suppress(ValueError):  # lxml reads control characters but will not set them
+            wrapper = etree.Element("text")
+            wrapper.text, child.tail = child.tail, None
+            child.addnext(wrapper)
 
 
 @functools.lru_cache(maxsize=256)

@@ -1,7 +1,7 @@
 """The images of a page's own content."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sitebeacon import limits, urls
 from sitebeacon.content.html import Element
@@ -12,8 +12,8 @@ _SETS = ("srcset", "data-srcset", "data-lazy-srcset")
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,+|\s[^,]*|$)")
 _DECORATIVE_CLASS = re.compile(r"emoji|(?<![a-z])(?:icon|logo|badge|avatar)s?(?![a-z])", re.I)
 _DECORATIVE_URL = re.compile(
-    r"//[^/]*(?:shields\.io|badge|gravatar)[^/]*/|/(?:badges?|icons?|\w*emoji\w*)[/@]"
-    r"|/(?:badge|favicon)[^/]*\.svg(?:\?|$)|/(?:badge|favicon\.\w+)(?:\?|$)|\.svg\?branch=",
+    r"//(?:[^/]+\.)?(?:shields|badgen?|badges|gravatar)\.[^/]+/|/(?:icons?|\w*emoji\w*)[/@]"
+    r"|[/_-]badges?(?:/|\.svg|\?|$)|/favicon[^/]*$|\.svg\?branch=",
     re.IGNORECASE,
 )
 _ICON_SIZE = re.compile(r"(?:[12]?\d|3[0-2])(?:px)?")
@@ -37,9 +37,9 @@ def is_emoji(image: Element) -> bool:
     return "emoji" in image.get("class", "")
 
 
-def find(content: Element, base: str, problems: list[str]) -> list[str]:
+def find(trees: Iterable[Element], base: str, problems: list[str]) -> list[str]:
     found: dict[str, None] = {}
-    for image in content.iter("img"):
+    for image in (image for tree in trees for image in tree.iter("img")):
         sizes = (image.get("width", ""), image.get("height", ""))
         if _DECORATIVE_CLASS.search(image.get("class", "")) or any(
             map(_ICON_SIZE.fullmatch, sizes)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from sitebeacon.content import html, noise
+from sitebeacon.content import html, noise, normalise
 from sitebeacon.content.head import Head
 from sitebeacon.content.html import Element
 
@@ -34,17 +34,15 @@ _CONTAINERS = {
 }
 _TITLE_SEPARATOR = re.compile(r"\s+[-|\u2013\u2014·•»«\u203a:/~]+\s+")
 _WORD = re.compile(r"\w+")
-_DATE_WORD = re.compile(
-    r"\d+(?:st|nd|rd|th)?|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-    r"|mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}",
-    re.IGNORECASE,
-)
+_DATE_WORD = re.compile(normalise.DATE_WORD, re.IGNORECASE)
+_PAGE_LINK = re.compile(r"(?:[^?#]*/)?(?:[^/.?#]*|[^/?#]*\.html?)(?:[?#].*)?")
 _texts = functools.partial(etree.XPath, smart_strings=False)
 _ALL_TEXT = _texts(".//text()")
 # A title is often a link to its own page.
 _UNLINKED_TEXT = _texts(".//text()[not(ancestor::a) or ancestor::h1 or ancestor::h2]")
 _PROSE = _texts(".//text()[not(ancestor::*[self::a or self::h1 or self::h2])]")
 _TARGETS = _texts(".//@*[name()='href' or name()='src' or name()='alt']")
+_LINKS = _texts(".//@href")
 _SOURCES = _texts(".//@src")
 
 Words = frozenset[str]
@@ -58,21 +56,27 @@ class Usual(NamedTuple):
     wording: str | None
     """None if its links differ from page to page."""
     words: Words
+    links: Words
 
 
 class Layout(NamedTuple):
     furniture: dict[str, Usual]
     boilerplate: frozenset[str]
 
-    def strip(self, body: Element) -> None:
+    def strip(self, body: Element, site: str) -> None:
         unchanged = [
-            element
+            (element, self.furniture[place])
             for place, elements in _find(body, self.furniture)
             if _says_only(elements, self.furniture[place])
             for element in elements
         ]
-        for element in unchanged:
+        for element, usual in unchanged:
+            # A theme's links vary only in leading to other pages; a download is this page's own.
+            own = [link for link in _LINKS(element) if link.lstrip("./") not in usual.links]
             html.drop(element)
+            for link in own:
+                if not _leads_to_a_page(link, site) and link.isprintable():
+                    etree.SubElement(element, "a", href=link)
             if element.tail and not _WORD.search(element.tail):
                 element.tail = " "  # the bars between a menu's links
 
@@ -226,7 +230,10 @@ def _wording(elements: Iterable[Element]) -> str:
 
 def _usual(pages: Sequence[Sequence[Element]], said: Iterable[Words]) -> Usual:
     wording = _common(([_wording(elements)] for elements in pages), 0.6)
-    return Usual(min(wording, default=None), _common(said, 0.6))
+    links = (
+        {link.lstrip("./") for each in elements for link in _LINKS(each)} for elements in pages
+    )
+    return Usual(min(wording, default=None), _common(said, 0.6), _common(links, 0.6))
 
 
 def _says_only(elements: Sequence[Element], usual: Usual) -> bool:
@@ -237,8 +244,15 @@ def _says_only(elements: Sequence[Element], usual: Usual) -> bool:
             return False
     elif all(next(element.iter("a"), None) is None for element in elements):
         return False
-    # Links may differ from page to page, and so may the dates and counts that go with them.
-    return all(map(_DATE_WORD.fullmatch, _words(elements, _UNLINKED_TEXT) - usual.words))
+    # Links may differ from page to page; where their words do, so may dates and counts.
+    unusual = _words(elements, _UNLINKED_TEXT) - usual.words
+    lists_pages = unusual and _words(elements, _ALL_TEXT) - usual.words - unusual
+    return all(map(_DATE_WORD.fullmatch, unusual)) if lists_pages else not unusual
+
+
+def _leads_to_a_page(link: str, site: str) -> bool:
+    is_foreign = ("//" in link or ":" in link) and not link.startswith(site.rstrip("/"))
+    return not is_foreign and bool(_PAGE_LINK.fullmatch(link.removeprefix(site.rstrip("/"))))
 
 
 def _common(sets: Iterable[Iterable[str]], share: float) -> Words:

@@ -14,17 +14,18 @@ from sitebeacon.content.html import Element, drop
 _GENERATED = re.compile(
     r"headerlink|permalink-anchor|anchor-?link|hash-link|line-?nos?\b|linenodiv|line-?number\b"
     r"|\blnt?\b|md-source-file|md-content-button|md-feedback|revision-date|last-?(?:updated|modified)"
-    r"|related-?(?:posts|articles)|similar-?posts|neighbou?rs\b|tag-?cloud|skip-?(?:link|to)"
+    r"|related-?(?:posts|articles)|similar-?posts|tag-?cloud|skip-?(?:link|to)"
 )
 # An author may use these names too, so they count only on a box that is mostly links.
 _NAVIGATION = re.compile(
-    r"\b(?:nav|navbar|navigation|menu|sidebar|sphinxsidebar|breadcrumbs?|footer|widget|toc"
-    r"|pagination|paginator|pager|prev|next|related|recent|similar|share|social|blogroll)\b"
+    r"\b(?:nav|navbar|navigation|sidebar|sphinxsidebar|breadcrumbs?|footer|widget|toc|blogroll"
+    r"|pagination|paginator|pager|prev|neighbou?rs|related|similar|share)\b"
 )
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "complementary", "search", "dialog"}
 _PERMALINK_SIGNS = {"¶", "#", "§", "🔗", "⚓", "⚓︎", "\u200b", "\uf0c1"}
 _LANDMARKS = ("aside", "header", "footer", "nav")
 _BOXES = (*_LANDMARKS, "div", "section", "ul", "ol", "dl", "form", "p")
+_CIPHERTEXT = re.compile(r"\s*[\w+/=;]{40,}\s*", re.ASCII)
 _NAV_TAG = re.compile(rb"<(/?)nav\b[^<>]*>")
 _NOT_ONLY_A_MENU = re.compile(rb"<(?:main|article|h1|script|meta|!--)")
 
@@ -66,12 +67,14 @@ def strip_generated(content: Element) -> None:
                 drop(element)
         elif element.text in _PERMALINK_SIGNS and "#" in element.get("href", ""):
             drop(element)
+        elif "none" in element.get("style", "") and _CIPHERTEXT.fullmatch(element.text or ""):
+            drop(element)  # hidden, and encrypted afresh on every build
 
 
 def _wraps_content(element: Element) -> bool:
     """`div.highlight.linenos` and `div.page.has-related-posts` only describe what they hold."""
     return len(element) > 0 and (
-        next(element.iter("h1", "code"), None) is not None
+        _has(element, "h1", "code")
         or (element.tag == "div" and _holds_code(element))
         or (element.tag == "td" and element.find("pre") is None and _LENGTH(element) > 200)
     )
@@ -109,7 +112,7 @@ def strip_furniture(body: Element) -> None:
         protected.update(body.iter("aside"))  # it is beside nothing
     for box in list(body.iterdescendants(*_BOXES)):
         is_marked = box.keys() or box.tag in _LANDMARKS
-        if is_marked and box not in protected and box is not main and _is_furniture(box, main):
+        if is_marked and box not in protected and box is not main and _is_furniture(box):
             drop(box)
 
 
@@ -125,25 +128,32 @@ def _strip_around(main: Element, body: Element) -> None:
         outer.text = None
         for sibling in outer:
             sibling.tail = None
-            is_feature = sibling.tag == "section" or next(sibling.iter("h1"), None) is not None
-            if sibling is not inner and not is_feature:
+            if sibling is not inner and not _is_feature(sibling):
                 drop(sibling)
         if outer is body:
             break
         inner = outer
 
 
-def _is_furniture(box: Element, main: Element | None) -> bool:
+def _is_feature(box: Element) -> bool:
+    if box.tag == "section" or _has(box, "h1"):
+        return True
+    return _has(box, "h2", "h3") and _has(box, "p") and not is_mostly_links(box)
+
+
+def _has(box: Element, *tags: str) -> bool:
+    return next(box.iter(*tags), None) is not None
+
+
+def _is_furniture(box: Element) -> bool:
     tag, attributes = box.tag, box.attrib
     if tag == "nav":
         return True
-    if tag == "footer":
-        return not _is_within(box, "blockquote", "figure")
-    if tag in ("aside", "header") and not _is_within(box, "article", "main", "section"):
-        within_main = main is not None and main in box.iterancestors()
-        holds_prose = next(box.iter("article", "h1"), None) is not None
-        if not within_main and not holds_prose:
-            return True
+    if tag == "footer":  # an article's has its dates and tags, or else words of its author's
+        is_prose = _is_within(box, "article") and not _has(box, "a", "time", "abbr")
+        return not (is_prose or _is_within(box, "blockquote", "figure"))
+    if tag == "header" and not _has(box, "h1", "h2") and not _is_within(box, "article", "main"):
+        return True
     if attributes.get("role") in _FURNITURE_ROLES:
         return True
     # In content, an id is usually the slug of a heading.

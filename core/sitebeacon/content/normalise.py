@@ -25,7 +25,10 @@ _TO_TEXT = etree.XSLT(
         <variable name="text"><apply-templates/></variable>
         <value-of select="normalize-space($text)"/>
       </template>
-      <template match="template|button|dialog|noscript|title"/>
+      <template match="template|dialog|noscript|title"/>
+      <!-- "Copy" is the theme's; a longer label, such as a question that unfolds, is content. -->
+      <template match="button[string-length(normalize-space()) &lt; 18]"/>
+      <template match="del|s|strike">[-<apply-templates/>-]</template>
       <template match="{"|".join(_BLOCKS.split())}">
         <text> </text><apply-templates/><text> </text>
       </template>
@@ -57,8 +60,20 @@ _TYPESET = {
     "¾": "3/4",
 }
 _TYPED = {'"': "'", "`": "'", "<<": "'", ">>": "'", "''": "'", "---": "-", "--": "-"}
+DATE_WORD = (
+    r"\d+(?:st|nd|rd|th)?|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+    r"|mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}"
+)
 _OBJECT_ADDRESS = re.compile(r"0x(?<= at 0x)[0-9a-fA-F]{6,}")
 _LINE_END = re.compile(r"[ \t\r]+\n")
+_YEAR = r"(?:19|20)\d\d"
+_STAMP = re.compile(
+    rf"(\(c\)|copyright)(\D{{0,40}}){_YEAR}(?: ?- ?{_YEAR})?"
+    r"|(last (?:updated?|modified|built)|generated|built)(?: on| at)?:?"
+    rf"(?: (?:{DATE_WORD})[\d,.:/-]{{0,8}}?){{0,4}} ?(?<!\d){_YEAR}[\d :.,/TZ+-]*",
+    re.IGNORECASE,
+)
+_STAMP_REACH = 300
 
 
 def fold(prose: str) -> str:
@@ -88,6 +103,14 @@ def text_of(content: Element) -> str:
     )
     text = "\n".join([*map(str.rstrip, blocks), "".join(pieces)])
     return _OBJECT_ADDRESS.sub("0x", text) if "0" in text else text
+
+
+def without_stamps(text: str) -> str:
+    """Text without a copyright year or build date at its end, where a nameless footer has it."""
+    ending = text[-_STAMP_REACH:]
+    if "20" not in ending:
+        return text
+    return text[:-_STAMP_REACH] + _STAMP.sub(lambda found: "".join(found.groups("")), ending)
 
 
 def take_heading(content: Element) -> str:

@@ -10,10 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from sitebeacon import __version__, limits
-from sitebeacon.content import examine, head, html, layout
+from sitebeacon.content import examine, head, html, layout, regions
 from sitebeacon.content.examine import Examiner
 from sitebeacon.content.facts import ALGORITHM, Facts, Method, digest_of
-from sitebeacon.errors import SitebeaconError
 from sitebeacon.pages.model import Kind, Page
 from sitebeacon.settings import Settings
 
@@ -80,7 +79,7 @@ class Reader:
         return any(html.select(root, css) for _, root in self._parsed(self._pages))
 
     def _sample(self, method: Method) -> list[tuple[head.Head, html.Element]]:
-        if not any(examine.is_read_from_final_html(page, method) for page in self._pages):
+        if not any(regions.is_read_from_final_html(page, method) for page in self._pages):
             return []
         # By a hash of the name, so that a new page rarely changes the sample.
         chosen = heapq.nsmallest(
@@ -91,7 +90,7 @@ class Reader:
         sample = []
         for source, root in self._parsed(chosen):
             if not (told := head.read(root, source, self._site)).refusal:
-                sample.append((told, examine.without_furniture(root, method)))
+                sample.append((told, regions.without_furniture(root, method)))
             if len(sample) == layout.SAMPLE_SIZE:
                 break
         return sample
@@ -124,7 +123,7 @@ class Reader:
     @functools.cached_property
     def _cache_stamp(self) -> bytes:
         examiner = self._examiner
-        usual = [(wording, sorted(words)) for wording, words in examiner.layout.furniture.values()]
+        usual = [(text, *map(sorted, sets)) for text, *sets in examiner.layout.furniture.values()]
         made_by = (__version__, examiner._replace(layout=layout.NO_LAYOUT), usual)
         return digest_of(ascii(made_by).encode()).encode()
 
@@ -166,8 +165,6 @@ def _load(output: str, page: Page) -> bytes | Facts:
             digest = hashlib.file_digest(stream, "sha256").hexdigest()
     except (FileNotFoundError, IsADirectoryError):
         return _NOT_WRITTEN
-    except OSError as error:
-        raise SitebeaconError(f"Cannot read {error.filename}: {error.strerror}.") from None
     problem = f"it is over {limits.PAGE_BYTES // limits.MB} MB, so any new byte is a change"
     return examine.by_bytes(digest[:12], *([] if page.kind is Kind.FILE else [problem]))
 

@@ -15,7 +15,9 @@ _YOUTUBE = re.compile(
     r"|youtu\.be/)(?!videoseries)([\w-]+)",
     re.ASCII,
 )
-_VIMEO = re.compile(r"//(?:player\.vimeo\.com/video|(?:www\.)?vimeo\.com)/(\d+)")
+_VIMEO = re.compile(
+    r"//(?:player\.vimeo\.com/video|(?:www\.)?vimeo\.com)/(\d+)(?:(?:/|\?h=)(\w+))?"
+)
 _VIDEO_FILE = re.compile(r"\.(?:mp4|m4v|webm|og[gv]|mov|mkv|avi|mpe?g|m3u8)(?:[?#]|$)", re.I)
 _LONGEST_SECONDS = 28_800
 
@@ -131,7 +133,9 @@ def _standard(mention: Mapping[str, str], base: str, problems: list[str]) -> Vid
         if youtube := _YOUTUBE.search(link):
             link = f"https://www.youtube.com/embed/{youtube[1]}"
         elif vimeo := _VIMEO.search(link):
-            link = f"https://player.vimeo.com/video/{vimeo[1]}"
+            link = (
+                f"https://player.vimeo.com/video/{vimeo[1]}{f'?h={vimeo[2]}' if vimeo[2] else ''}"
+            )
         fields.setdefault("content_loc" if _VIDEO_FILE.search(link) else "player_loc", link)
     for field in ("thumbnail_loc", "content_loc", "player_loc"):
         url = images.sitemap_url(base, fields.pop(field, ""), f"a video's {field}", problems)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sitebeacon import limits, urls
 from sitebeacon.clock import Patience
 from sitebeacon.delivery import indexnow
-from sitebeacon.history.manifest import HELD, Debt, Standing
+from sitebeacon.history.manifest import HELD, Change, Debt, Standing
 from sitebeacon.history.state import State
 from sitebeacon.key import KeyFile
 
@@ -73,6 +73,10 @@ class Delivery:
         """Give a fate to `paths`, or to all that have none."""
         self.fates |= dict.fromkeys(self.pending if paths is None else paths, Fate(outcome, why))
 
+    def fail(self, why: str, paths: Iterable[str] | None = None) -> None:
+        self.failure = why
+        self.settle(Outcome.OWED, why, paths)
+
     def send(
         self,
         key_file: KeyFile,
@@ -93,9 +97,8 @@ class Delivery:
             if status and not failure:
                 self._accept(batch, status, state, is_confirmed=is_key_checked or status == 200)
                 continue
-            self.failure = failure
             is_isolated = status in _ONLY_THAT_BATCH
-            self.settle(Outcome.OWED, str(failure), batch if is_isolated else None)
+            self.fail(str(failure), batch if is_isolated else None)
             if not is_isolated:
                 return
 
@@ -106,6 +109,7 @@ class Delivery:
             path: debts.pop(path)
             for path in ([] if is_confirmed else batch)
             if debts[path].standing is not Standing.UNCONFIRMED
+            and debts[path].event.change is not Change.REQUESTED
         }
         state.add_receipts(debts, confirmed=True)
         state.add_receipts(doubtful, confirmed=False)

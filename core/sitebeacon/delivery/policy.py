@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sitebeacon import urls
 from sitebeacon.delivery.ci import Verdict
-from sitebeacon.history.manifest import Mode
+from sitebeacon.history.manifest import Build, Mode
 from sitebeacon.settings import Settings
 
 
@@ -24,13 +24,18 @@ class Plan(NamedTuple):
     why: str
     is_history: bool = True
     sends_after_push: bool = False
+    is_veto: bool = False
+    """Whether `sitebeacon submit` must not send for this build either."""
+
+
+CLOSED_TO_CRAWLERS = Plan(Mode.NEVER, "robots.txt disallows the whole site", is_veto=True)
 
 
 def decide(site: str, settings: Settings, occasion: Occasion, ci: Verdict | None) -> Plan:
     if occasion.veto:
         return Plan(Mode.NEVER, occasion.veto, is_history=False)
     if ci and not ci.is_production:
-        return Plan(Mode.NEVER, ci.why, is_history=False)
+        return Plan(Mode.NEVER, ci.why, is_history=False, is_veto=True)
     if not settings.key:
         return Plan(Mode.NEVER, "there is no key (set INDEXNOW_KEY; `sitebeacon key` makes one)")
     if settings.submit != "never" and (refusal := refuse_private_site(site, settings.endpoint)):
@@ -46,6 +51,17 @@ def decide(site: str, settings: Settings, occasion: Occasion, ci: Verdict | None
     if ci:
         return Plan(Mode.BUILD, ci.why)
     return Plan(Mode.NEVER, "this is not a CI build (see the submit setting)")
+
+
+def refuse_to_submit(settings: Settings, ci: Verdict | None, built: Build | None) -> str | None:
+    """Why `sitebeacon submit` is to do nothing here. `built` is a folder's build."""
+    if settings.submit == "never":
+        return "submit is set to never"
+    if ci is None or ci.is_production:
+        return None
+    # The build knew production_branch, which a later job may not.
+    is_vouched_for = ci.is_other_branch and built and built.delivery is Mode.AFTER_DEPLOY
+    return None if is_vouched_for else ci.why
 
 
 def refuse_private_site(site: str, endpoint: str) -> str | None:

@@ -84,11 +84,11 @@ def _mapping(rows: Iterable[tuple[str, object]]) -> Iterator[bytes]:
     yield b"}"
 
 
-def build_id_in(file: Path) -> str | None:
-    """From the first line alone, which spares decoding a second copy of the same manifest."""
+def build_in(file: Path) -> Build | None:
+    """The build of a manifest that we wrote, from its first line alone."""
     try:
         with file.open("rb") as stream:
-            return str(json.loads(stream.readline(limits.MB)[:-2] + b"}")["build"]["id"])
+            return _build(json.loads(stream.readline(limits.MB)[:-2] + b"}")["build"])
     except (OSError, ValueError, TypeError, LookupError, RecursionError):
         return None
 
@@ -182,6 +182,7 @@ def _build(fields: dict[str, Any]) -> Build:
         has_key=_typed(fields["has_key"], bool),
         ancestors=tuple(map(_build_id, _texts(fields["ancestors"]))),
         failures=_count(fields["failures"]),
+        veto=None if fields["veto"] is None else _text(fields["veto"]),
     )
 
 
@@ -199,6 +200,7 @@ def _method(fields: dict[str, Any]) -> Method:
 
 def _event(fields: dict[str, Any]) -> Event:
     parts = tuple(part for part in PARTS if part in _texts(fields["parts"]))
+    _require(fields["change"] != Change.REQUESTED)
     return Event(
         Change(fields["change"]), parts, _moment(fields["time"]), _build_id(fields["build"])
     )

@@ -154,6 +154,7 @@ class _Comparison:
         for baseline in reversed(self._baselines):
             missing = {p: record for p, record in baseline.pages.items() if p not in diff.pages}
             is_mass = is_mass or len(missing) > max(_FEW_REMOVALS, len(baseline.pages) / 2)
+            is_mass = is_mass or (bool(missing) and not diff.pages)
             gone |= missing
             diff.removed |= {p: r for p, r in baseline.removed.items() if p not in diff.pages}
 

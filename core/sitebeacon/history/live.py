@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from sitebeacon import files, limits, net, urls, values
 from sitebeacon.clock import Patience
 from sitebeacon.history import codec, sitemap_reader
-from sitebeacon.history.manifest import Manifest
+from sitebeacon.history.manifest import FILE_NAME, Manifest
 from sitebeacon.history.sitemap_reader import InvalidSitemap, SitemapFile
 from sitebeacon.selection.robots import Robots
 
@@ -41,6 +41,7 @@ class LiveView:
     """Looked for only when there is no manifest."""
     robots: str | None = None
     fault: Unreadable | None = None
+    wait_left: float = 0.0
 
 
 def survey(site: str, manifest_url: str, sitemap_file: str, patience: Patience) -> LiveView:
@@ -49,9 +50,9 @@ def survey(site: str, manifest_url: str, sitemap_file: str, patience: Patience) 
         view.manifest = _persist_with_manifest(site, manifest_url, patience)
     except Unreadable as fault:
         view.fault = fault
-    if urls.is_host_root(site):
+    if not (view.fault and view.fault.is_offline):
         with contextlib.suppress(net.FetchError):
-            reply = net.get(site + "robots.txt", patience)
+            reply = net.get(urls.origin(site) + "/robots.txt", patience)
             if reply.status == 200 and not is_html(reply):
                 view.robots = files.decode(reply.body)
     if view.manifest is None:
@@ -59,6 +60,7 @@ def survey(site: str, manifest_url: str, sitemap_file: str, patience: Patience) 
             view.sitemap = _find_sitemap(site, sitemap_file, Robots(view.robots or ""), patience)
         except Unreadable as fault:
             view.fault = view.fault or fault
+    view.wait_left = patience.left
     return view
 
 
@@ -68,7 +70,7 @@ def is_html(reply: net.Reply) -> bool:
 
 
 def fetch(url: str, patience: Patience, limit: int, *, retry: bool = True) -> net.Reply | None:
-    """The reply if it is 200, and None if the file is missing. S3 says so with 403."""
+    """A reply of 200 or 403, which from S3 means "missing" too; None for a 404 or 410."""
     try:
         if retry:
             reply = net.persist(lambda: net.get(url, patience, limit), patience)
@@ -83,6 +85,16 @@ def fetch(url: str, patience: Patience, limit: int, *, retry: bool = True) -> ne
 
 def fetch_manifest(url: str, patience: Patience, *, retry: bool = True) -> Manifest | None:
     return _manifest_in(fetch(url, patience, limits.MANIFEST_BYTES, retry=retry), url)
+
+
+def manifest_at_or_above(url: str, patience: Patience) -> Manifest | None:
+    """For a URL that may be a page's and not its site's."""
+    folder = url
+    while not (manifest := fetch_manifest(folder + FILE_NAME, patience, retry=False)):
+        if urls.is_host_root(folder):
+            break
+        folder = folder.rsplit("/", 2)[0] + "/"
+    return manifest
 
 
 def _manifest_in(reply: net.Reply | None, url: str) -> Manifest | None:
@@ -115,7 +127,7 @@ def _find_sitemap(
     names = (sitemap_file, "sitemap.xml", "sitemap.xml.gz", "sitemap.txt")
     declared = filter(None, (urls.resolve(site, link) for link in robots.sitemaps[:5]))
     for url in dict.fromkeys([*(site + name for name in names), *declared]):
-        if urls.host(url) != urls.host(site):
+        if urls.below(site, url) is None:
             continue
         found = None
         for _, sitemap in walk_sitemaps(url, patience):

@@ -87,6 +87,8 @@ class Build(NamedTuple):
     ancestors: tuple[str, ...] = ()
     failures: int = 0
     """How many builds in a row could not deliver."""
+    veto: str | None = None
+    """Why not even `sitebeacon submit` is to send for this build."""
 
 
 @dataclasses.dataclass(frozen=True, slots=True)

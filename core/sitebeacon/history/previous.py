@@ -9,6 +9,7 @@ from sitebeacon.content.facts import UNCOMPARED
 from sitebeacon.content.reader import Reader
 from sitebeacon.history import codec
 from sitebeacon.history.diff import Baseline
+from sitebeacon.history.guesses import has_guesses, without_guesses
 from sitebeacon.history.live import LiveSitemap, LiveView
 from sitebeacon.history.manifest import FILE_NAME, HELD, Build, Change, Manifest, Mode, Record
 from sitebeacon.history.state import State
@@ -60,28 +61,25 @@ class Historian:
     def from_disk(self, paths: Collection[str]) -> History:
         named = self.settings.previous
         file = named if isinstance(named, Path) else self.state.manifest
-        if manifest := self._load(file / FILE_NAME if file.is_dir() else file):
+        try:
+            manifest = self._load(file / FILE_NAME if file.is_dir() else file)
+        except codec.InvalidManifest as damage:
+            self._unknown(str(damage), None, paths)
+            return self.history
+        if manifest:
             self.history.source = str(named) if isinstance(named, Path) else "the local copy"
             self._add(manifest, is_deployed=True)
-        elif self.history.problem:
-            self._unknown(self.history.problem, None, paths)
         elif isinstance(named, Path):
-            self.journal.tell(f"there is no previous manifest at {named}, so the site is new")
+            self.journal.warn(
+                f"there is no previous manifest at {named}, so the site counts as new"
+            )
         return self.history
 
     def from_live(self, view: LiveView, paths: Collection[str]) -> History:
         live = self._own(view.manifest)
-        is_other = not (live and codec.build_id_in(self.state.manifest) == live.build.id)
-        local = (
-            self._load(self.state.manifest)
-            if self.settings.previous == "auto" and is_other
-            else None
-        )
-        if damage := self.history.problem:
-            self.history.problem = None
-            self.journal.warn(f"{damage}; that local copy is ignored")
+        local = self._local_copy(live)
         if live:
-            self._with_live_manifest(live, local)
+            self._with_live_manifest(live, local, paths)
         elif view.fault and local:
             self.history.source = "the local copy"
             self._note(f"{view.fault}. The local copy stands in for it", view.fault.is_offline)
@@ -89,30 +87,45 @@ class Historian:
         elif view.fault:
             self._unknown(str(view.fault), view.sitemap, paths, view.fault.is_offline)
         else:
-            self._without_live_manifest(
-                view.sitemap if view.manifest is None else None, local, paths
-            )
+            self._without_live_manifest(view.sitemap, local, paths)
         return self.history
 
-    def _with_live_manifest(self, live: Manifest, local: Manifest | None) -> None:
+    def _local_copy(self, live: Manifest | None) -> Manifest | None:
+        """The local copy, unless the live build is that one or has taken it into account."""
+        if self.settings.previous != "auto":
+            return None
+        if live and (build := codec.build_in(self.state.manifest)):
+            is_absorbed = build.id in live.build.ancestors and not self.state.is_unfinished(
+                build.id
+            )
+            if is_absorbed or build.id == live.build.id:
+                return None
+        try:
+            return self._load(self.state.manifest)
+        except codec.InvalidManifest as damage:
+            self.journal.warn(f"{damage}; that local copy is ignored")
+            return None
+
+    def _with_live_manifest(
+        self, live: Manifest, local: Manifest | None, paths: Collection[str]
+    ) -> None:
         self.history.source = "the live manifest"
-        if local is None:
-            self._add(live, is_deployed=True)
-        elif local.build.id in live.build.ancestors and not self.state.is_unfinished(
-            local.build.id
-        ):
-            self._add(live, is_deployed=True)  # the live build has taken it into account
-        else:
+        manifests = [live]
+        if local:
             self.history.source += " and the local copy, which differ"
-            local = _without_guesses(local)
-            is_local_newer = local.build.time >= live.build.time
-            for manifest in (local, live) if is_local_newer else (live, local):
-                self._add(manifest, is_deployed=manifest is live)
+            manifests.insert(
+                local.build.time < live.build.time, without_guesses(local, live, paths)
+            )
+        for manifest in manifests:
+            self._add(manifest, is_deployed=manifest is live)
 
     def _without_live_manifest(
         self, sitemap: LiveSitemap | None, local: Manifest | None, paths: Collection[str]
     ) -> None:
-        if sitemap and sitemap.is_ours:
+        url = manifest_url(self.site, self.settings)
+        if sitemap and sitemap.is_ours and url != self.site + FILE_NAME:
+            self._note(f"there is no manifest at {url}, so edits go unseen. Check 'previous'")
+        elif sitemap and sitemap.is_ours:
             self._note(
                 f"THE DEPLOY DROPS THE MANIFEST: {self.site} serves our sitemap but no "
                 f"{FILE_NAME}, so a new machine cannot see edits. Make the deploy upload that "
@@ -120,9 +133,8 @@ class Historian:
             )
         if local:
             self.history.source = "the local copy"
-            settled = _without_guesses(local)
-            self._add(settled, is_deployed=False)
-            if len(settled.owed) == len(local.owed):
+            self._add(without_guesses(local, None, paths), is_deployed=False)
+            if not has_guesses(local):
                 return
         # No local copy, or one that was made offline and knew nothing of the live site.
         if sitemap is None:
@@ -135,7 +147,7 @@ class Historian:
     def _unknown(
         self, why: str, sitemap: LiveSitemap | None, paths: Collection[str], offline: bool = False
     ) -> None:
-        self.history.source, self.history.problem = "unknown", None
+        self.history.source = "unknown"
         self._note(f"{why}. The history is unknown, so every page is owed once", offline)
         sitemap = sitemap or LiveSitemap(dict.fromkeys(paths), is_ours=False)
         self.history.baselines.append(_adopt(sitemap, paths, Change.UNKNOWN))
@@ -154,8 +166,7 @@ class Historian:
             return None
         except (OSError, codec.InvalidManifest) as error:
             why = error.strerror if isinstance(error, OSError) else error
-            self.history.problem = f"{file} cannot be read: {why}"
-            return None
+            raise codec.InvalidManifest(f"{file} cannot be read: {why}") from None
 
     def _own(self, manifest: Manifest | None) -> Manifest | None:
         if manifest and manifest.site != self.site:
@@ -180,22 +191,10 @@ class Historian:
         is_same_method = manifest.method == self.reader.method
         by_its_method = None if is_same_method else self.reader.by_method(manifest.method)
         is_comparable = is_same_method or by_its_method is not None
-        if not is_comparable:
-            self.journal.warn(
-                "the previous fingerprints were made by a method that is not at hand, so this "
-                "build is a new baseline. If it also edits pages, send them with "
-                "`sitebeacon submit --url`"
-            )
         history.builds.append(build)
         history.baselines.append(
             Baseline(manifest.pages, manifest.removed, owed, None, is_comparable, by_its_method)
         )
-
-
-def _without_guesses(local: Manifest) -> Manifest:
-    """Debts presumed while the history was unknown lapse once it can be read."""
-    owed = {p: d for p, d in local.owed.items() if d.event.change is not Change.UNKNOWN}
-    return dataclasses.replace(local, owed=owed)
 
 
 def _adopt(sitemap: LiveSitemap, paths: Collection[str], presumed: Change | None) -> Baseline:

@@ -27,7 +27,11 @@ _KEEP_SECONDS = 7 * 86400  # as long as a CDN may serve an old manifest
 
 
 class State:
-    def __init__(self, state_dir: Path, site: str, journal: Journal) -> None:
+    def __init__(
+        self, state_dir: Path, site: str, journal: Journal, *, is_rehearsal: bool = False
+    ) -> None:
+        """What a loopback endpoint took in a rehearsal is still owed to a real one."""
+        self._receipts = "rehearsals" if is_rehearsal else "receipts"
         self._root = state_dir
         self._folder = state_dir / "sites" / digest_of(site.encode())
         self._journal = journal
@@ -74,15 +78,16 @@ class State:
         by_build: dict[str, list[str]] = {}
         for path, debt in debts.items():
             by_build.setdefault(debt.event.build, []).append(path)
+        by_build.pop("", None)  # asked for by hand, and owed by no build
         for build, paths in by_build.items():
             receipt = json.dumps({"confirmed" if confirmed else "unconfirmed": paths}).encode()
-            self.save(self._folder / "receipts" / f"{build}-{digest_of(receipt)}.json", receipt)
+            self.save(self._folder / self._receipts / f"{build}-{digest_of(receipt)}.json", receipt)
 
     def outstanding(self, owed: Mapping[str, Debt]) -> dict[str, Debt]:
         """The debts that no receipt clears."""
         left = dict(owed)
         builds = {debt.event.build for debt in owed.values()}
-        for file in self._entries("receipts"):
+        for file in self._entries("receipts", self._receipts):
             if (build := file.name.partition("-")[0]) not in builds:
                 continue
             for outcome, paths in read_json(file).items():
@@ -106,17 +111,18 @@ class State:
         return any(file.name == build for file in self._entries("unfinished"))
 
     def prune(self, builds_in_use: set[str]) -> None:
-        for file in (*self._entries("receipts"), *self._entries("unfinished")):
+        for file in self._entries("receipts", "rehearsals", "unfinished"):
             with contextlib.suppress(OSError):
                 is_old = file.stat().st_mtime < time.time() - _KEEP_SECONDS
                 if is_old and file.name.partition("-")[0] not in builds_in_use:
                     file.unlink()
 
-    def _entries(self, name: str) -> list[Path]:
-        try:
-            return list((self._folder / name).iterdir())
-        except OSError:
-            return []
+    def _entries(self, *folders: str) -> list[Path]:
+        entries: list[Path] = []
+        for name in set(folders):
+            with contextlib.suppress(OSError):
+                entries += (self._folder / name).iterdir()
+        return entries
 
 
 def read_bytes(path: Path) -> bytes | None:

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-from sitebeacon import files, limits, urls
+from sitebeacon import files, key, limits, urls
 from sitebeacon.history import codec
 from sitebeacon.history.manifest import FILE_NAME, Manifest, Record
-from sitebeacon.journal import Journal
 from sitebeacon.key import KeyFile
 from sitebeacon.output import entries, robots_txt, sitemap
 from sitebeacon.output.languages import Complain
@@ -16,10 +15,14 @@ from sitebeacon.settings import Settings
 NEWS_FILE = "sitemap-news.xml"
 
 
-def is_own(file: str, settings: Settings, key_file: KeyFile | None) -> bool:
-    """Whether a file is ours: `include: "*.txt"` must not list the key."""
+def is_own(site: Site, settings: Settings, key_file: KeyFile | None, file: str) -> bool:
+    """Whether a file is ours, or any key file: `include: "*.txt"` must not publish a key."""
     if file in (FILE_NAME, "robots.txt") or (key_file and file == key_file.file):
         return True
+    path = site.output / file
+    if path.suffix == ".txt" and path.is_file() and path.stat().st_size < 1024:
+        if key.text_of(path.read_bytes()) == path.stem:
+            return True
     is_sitemap = file.startswith(("sitemap", settings.sitemap_file.removesuffix(".xml")))
     return is_sitemap and file.endswith((".xml", ".xml.gz", ".txt")) and "/" not in file
 
@@ -46,17 +49,9 @@ def write_sitemaps(
         files.write(site.output / "sitemap.txt", lines)
     if settings.robots_txt and urls.is_host_root(site.url) and catalogue.listed:
         may_create = not robots_txt.is_supplied_by_host(live_robots)
-        robots_txt.announce(site.output, site.url, names, may_create=may_create)
+        dropped = [] if (site.output / NEWS_FILE).exists() else [NEWS_FILE]
+        robots_txt.announce(site, names, dropped, may_create=may_create)
 
 
 def write_manifest(site: Site, manifest: Manifest) -> None:
     files.write(site.output / FILE_NAME, codec.encode(manifest))
-
-
-def warn_of_size(site: Site, journal: Journal) -> None:
-    size = (site.output / FILE_NAME).stat().st_size
-    if size > limits.HOSTED_FILE_BYTES:
-        journal.warn(
-            f"{FILE_NAME} is {size / 1e6:.0f} MB, and some hosts refuse files over 25 MB. If yours "
-            "does, keep the file elsewhere and point the 'previous' setting at it"
-        )

@@ -10,14 +10,14 @@ T = TypeVar("T")
 VideoFields = dict[str, str]
 
 _MODIFIED = ("modified", "updated", "lastmod", "last_modified")
-_LABELS = ("tags", "category", "categories", "author", "authors")
+_LABELS = ("tags", "category", "categories", "author", "authors", "series", "subtitle", "cover")
 
 
 class Declared(NamedTuple):
     title: str = ""
     description: str = ""
     details: str = ""
-    """Tags, authors and the date: printed by templates, so absent from the body."""
+    """Tags, authors, the date and the like: printed by templates, so absent from the body."""
     published: int | None = None
     modified: int | None = None
     opted_out: bool = False
@@ -59,6 +59,11 @@ class Declared(NamedTuple):
             videos=tuple(_videos(fields)),
             problems=tuple(problems),
         )
+
+    def with_links(self, resolve: Callable[[str], str | None]) -> "Declared":
+        """With each value of a video that names one of the generator's files as that file's URL."""
+        videos = ({name: resolve(text) or text for name, text in v.items()} for v in self.videos)
+        return self._replace(videos=tuple(videos)) if self.videos else self
 
 
 def _labels(value: object) -> Iterable[str]:

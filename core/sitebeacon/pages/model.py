@@ -24,7 +24,7 @@ class Kind(enum.StrEnum):
 class Entry(NamedTuple):
     """One item of a listing."""
 
-    link: str
+    url: str
     title: str
 
 
@@ -51,6 +51,8 @@ class Page(NamedTuple):
     translation: Translation | None = None
     withheld: str | None = None
     """Why the generator does not publish it: a draft, say."""
+    is_stray: bool = False
+    """Written by something other than the generator, so listed only through `include`."""
 
 
 class Site(NamedTuple):

@@ -3,9 +3,10 @@
 from pathlib import Path
 from urllib.parse import unquote
 
-from sitebeacon import values
+from sitebeacon import limits, values
 from sitebeacon.history.diff import Diff
-from sitebeacon.history.manifest import Change, Manifest
+from sitebeacon.history.manifest import FILE_NAME, Change, Manifest
+from sitebeacon.history.previous import History
 from sitebeacon.journal import Journal, count
 from sitebeacon.report.model import Problem
 from sitebeacon.selection import rules
@@ -34,7 +35,16 @@ def about_pages(catalogue: Catalogue, problems: list[Problem], journal: Journal)
         journal.warn(f"report.json has {count(len(problems) - _SHOWN, 'more problem')} of pages")
 
 
-def about_removals(diff: Diff, catalogue: Catalogue, output: Path, journal: Journal) -> None:
+def about_changes(
+    diff: Diff, history: History, catalogue: Catalogue, output: Path, journal: Journal
+) -> None:
+    if not all(baseline.is_comparable for baseline in history.baselines):
+        journal.warn(
+            "the previous fingerprints were made by a method that is not at hand, so this build "
+            "is a new baseline. If it also edits pages, send them with `sitebeacon submit --url`"
+        )
+        if added := [path for path, event in diff.changes.items() if event.change is Change.ADDED]:
+            journal.warn(f"newly listed; exclude any that metadata used to hide: {_some(added)}")
     written = {page.file for page, _ in catalogue.listed.values()} if diff.removed else set()
     stale = [
         file
@@ -62,7 +72,12 @@ def _file_of(path: str, output: Path) -> str | None:
     return None
 
 
-def about_failures(manifest: Manifest, journal: Journal) -> None:
+def about_manifest(manifest: Manifest, output: Path, journal: Journal) -> None:
+    if (size := (output / FILE_NAME).stat().st_size) > limits.HOSTED_FILE_BYTES:
+        journal.warn(
+            f"{FILE_NAME} is {size / 1e6:.0f} MB, and some hosts refuse files over 25 MB. If yours "
+            "does, keep the file elsewhere and point the 'previous' setting at it"
+        )
     if manifest.build.failures > 1 and manifest.owed:
         oldest = values.w3c(min(debt.since for debt in manifest.owed.values()))
         journal.warn(

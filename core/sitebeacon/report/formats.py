@@ -61,8 +61,7 @@ def add_step_summary(report: Report, journal: Journal) -> None:
         return _MARKDOWN_SIGN.sub(r"\\\g<0>", plain)
 
     lines = [f"### sitebeacon: {text(report.site)}", "", text(report.summary()), ""]
-    notes = [*journal.warnings, *([f"To send again: {report.replay}"] if report.replay else [])]
-    lines += [f"> **Warning:** {text(note)}\n" for note in notes]
+    lines += [f"> **Warning:** {text(note)}\n" for note in journal.warnings]
     if total := len(report.delivery.owed):
         lines += ["| URL | Reason | Fate |", "|---|---|---|"]
         lines += [

@@ -43,6 +43,8 @@ class Report:
     findings: Findings | None = None
     """None when the run only sent."""
     replay: str | None = None
+    """The command that sends what this run should have, and did not."""
+    refusal: str | None = None
 
     def rows(self) -> Iterator[Row]:
         delivery = self.delivery
@@ -68,7 +70,7 @@ class Report:
             statuses = ", ".join(map(str, sorted(set(self.delivery.statuses))))
             clauses.insert(0, f"{number_sent} sent ({statuses})")
         elif not clauses:
-            failure = self.delivery.failure
+            failure = self.delivery.failure or self.refusal
             clauses.append(f"nothing sent: {failure}" if failure else "nothing to send")
         elif not self.delivery.statuses:
             clauses[0] = f"nothing sent, {clauses[0]}"

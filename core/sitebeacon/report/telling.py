@@ -19,6 +19,4 @@ def tell(report: Report, journal: Journal, *, in_step_summary: bool = True) -> N
     lost = [path for path, fate in delivery.fates.items() if fate.outcome is Outcome.UNDELIVERABLE]
     for path in lost[:5]:
         journal.warn(f"undeliverable: {delivery.url_of(path)}")
-    if report.replay:
-        journal.warn(f"to send what is owed, run: {report.replay}")
     journal.flush()

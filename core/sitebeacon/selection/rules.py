@@ -59,6 +59,8 @@ class Rules:
             return TOO_LONG
         if self._is_excluded(path):
             return "the exclude setting matches it"
+        if page.is_stray and not self._is_included(path):
+            return "a plugin wrote it, not the generator (the include setting lists it)"
         # Pelican's drafts look like any other page, so with no generator to ask, go by the folder.
         if path.startswith("drafts/") and not (self._site.has_generator or self._is_included(path)):
             return "it is in drafts/ (the include setting lists it all the same)"

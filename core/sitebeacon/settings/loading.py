@@ -8,6 +8,7 @@ from typing import Any
 
 from sitebeacon import urls
 from sitebeacon.errors import SettingsError
+from sitebeacon.journal import Journal
 from sitebeacon.settings.parsers import suggestion
 from sitebeacon.settings.schema import FIELDS, Settings
 
@@ -28,8 +29,9 @@ def load_settings(
         for name, label, value in _sources(configured, flags or {})
         if value is not None and value != () and str(value).strip()
     }
-    parsed = {name: _parse(name, label, value) for name, (label, value) in given.items()}
-    settings = Settings(**parsed)
+    key = _parse("key", *given["key"]) if "key" in given else None
+    with Journal(key, print).explaining():  # a wrong value may have the key in it
+        settings = Settings(**{name: _parse(name, *source) for name, source in given.items()})
 
     def anchored(name: str, path: Path) -> Path:
         typed_in_shell = (flags or {}).get(name) is not None

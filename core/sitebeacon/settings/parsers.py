@@ -1,5 +1,6 @@
 """One parser for each kind of setting. A ValueError's text is the remedy."""
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -54,7 +55,7 @@ def key_location(value: object) -> str:
     location = text(value).replace("\\", "/")
     if is_url(location):
         urls.normalise(location)
-    elif ".." in location.split("/") or ":" in location:
+    elif ".." in location.split("/") or ":" in location or not location.strip("."):
         raise ValueError("expected a path inside the site, or the key file's full URL")
     return location
 
@@ -93,7 +94,7 @@ def previous(value: object) -> str | Path:
 
 
 def path(value: object) -> Path:
-    return Path(text(value)).expanduser()
+    return Path(os.path.expanduser(text(value)))
 
 
 def seconds(value: object) -> float:

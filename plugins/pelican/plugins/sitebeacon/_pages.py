@@ -23,6 +23,7 @@ Context = Mapping[str, Any]
 # What typogrify and docutils put in a title.
 _TITLE_MARKUP = re.compile(r"</?(?:span|tt|em|strong|cite|code)\b[^>]*>")
 _ANY_MARKUP = re.compile(r"</?[a-zA-Z][^>]*>")
+_STATIC = re.compile(r"^\{(?:static|filename)\}/?")
 _ARTICLE_LISTINGS = ("index", "archives")
 _LABEL_LISTINGS = ("tags", "categories", "authors")
 
@@ -69,20 +70,23 @@ class Collector:
         relative = path[len(self._output) :] if inside else os.path.relpath(path, self._output)
         return relative.replace(os.sep, "/")
 
+    def _home(self, settings: Context) -> str:
+        """Under RELATIVE_URLS only a run's own settings have the real SITEURL, not a context."""
+        output = settings["OUTPUT_PATH"]
+        if output not in self._homes:
+            run = (g.settings for g in self._generators if g.settings["OUTPUT_PATH"] == output)
+            self._homes[output] = parse_site_url(next(run, settings)["SITEURL"], "SITEURL")
+        return self._homes[output]
+
     def _page(
         self, file: str, save_as: str, link: str | None, settings: Context, metadata: Context
     ) -> Page:
         save_as = save_as.replace(os.sep, "/").removeprefix("./")
         path = urls.path_of_file(save_as) if link is None else urls.path_of_page(save_as, link)
-        # Under RELATIVE_URLS only a run's own settings have the real SITEURL, not a context.
-        output = settings["OUTPUT_PATH"]
-        if output not in self._homes:
-            run = (g.settings for g in self._generators if g.settings["OUTPUT_PATH"] == output)
-            self._homes[output] = parse_site_url(next(run, settings)["SITEURL"], "SITEURL")
-        url = self._homes[output] + path
+        home = self._home(settings)
         typed = link or save_as.removesuffix("index.html")
-        below_main = (urls.below(self._site.url, self._homes[output]) or "") + typed
-        return Page(file, url, withheld=self._legacy.refusal(below_main, metadata))
+        below_main = (urls.below(self._site.url, home) or "") + typed
+        return Page(file, home + path, withheld=self._legacy.refusal(below_main, metadata))
 
     def _content_page(self, file: str, content: Any, context: Context) -> Page:
         metadata = _declared_metadata(content)
@@ -91,7 +95,9 @@ class Collector:
             return page._replace(body="", withheld=f"its status is {content.status}")
         is_article = isinstance(content, Article)
         zone = getattr(content, "timezone", None) or UTC
-        declared = Declared.read(metadata, zone)
+        declared = Declared.read(metadata, zone).with_links(
+            lambda link: _STATIC.sub(self._site.url, link)
+        )
         group = min(str(version.source_path) for version in (content, *content.translations))
         return page._replace(
             kind=Kind.ARTICLE if is_article else Kind.PAGE,
@@ -131,7 +137,7 @@ class Collector:
             entries = tuple(sorted(Entry(item.url, str(item)) for item, _ in context[name]))
         elif is_article_listing:
             articles = context["articles"] if paginated is None else paginated.object_list
-            entries = tuple(map(self._entry, articles))
+            entries = tuple(self._entry(self._home(context), article) for article in articles)
         else:
             return page
         page = page._replace(kind=Kind.LISTING, entries=entries)
@@ -139,23 +145,21 @@ class Collector:
             return page
         language = context["DEFAULT_LANG"]
         return page._replace(
-            body=self._own_words("index.html", context),
-            own_template=True,
+            own_template=not self._is_stock("index.html"),
             translation=Translation("index", language, language == self._language),
         )
 
-    def _entry(self, article: Any) -> Entry:
-        if article not in self._entries:
-            self._entries[article] = Entry(article.url, _plain_title(article.title))
-        return self._entries[article]
+    def _entry(self, home: str, article: Any) -> Entry:
+        if (home, article) not in self._entries:
+            url = urls.resolve(home, article.url) or ""
+            self._entries[home, article] = Entry(url, _plain_title(article.title))
+        return self._entries[home, article]
 
-    def _own_words(self, template: str, context: Context) -> str | None:
-        """What a template says by itself, such as a welcome above the posts; not a stock one's."""
+    def _is_stock(self, template: str) -> bool:
+        """Pelican's own say nothing by themselves; another may have a welcome above the posts."""
         environment: Any = self._generators[-1].env
-        source, path, _ = environment.loader.get_source(environment, template)
-        if Path(path).is_relative_to(Path(pelican.__file__).parent):
-            return None
-        return " ".join(text for _, kind, text in environment.lex(source) if kind == "data")
+        path = environment.get_template(template).filename
+        return Path(path).is_relative_to(Path(pelican.__file__).parent)
 
 
 def _overrides(content: Content) -> bool:

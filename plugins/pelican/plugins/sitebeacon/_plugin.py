@@ -8,11 +8,11 @@ import logging
 import sys
 import traceback
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pelican import Pelican, parse_arguments, signals
+from pelican import Pelican, autoreload, parse_arguments, signals
 from pelican.log import console
 
 from sitebeacon.adapting import ErrorWatch
@@ -63,7 +63,7 @@ class _Build:
         if {"sitemap", "pelican.plugins.sitemap"} & set(
             map(str, pelican.settings["PLUGINS"] or ())
         ):
-            self.pipeline.journal.warn(
+            self.pipeline.job.journal.warn(
                 "pelican-sitemap is enabled too, and both write sitemap.xml. Uninstall it, or take "
                 "it out of PLUGINS: sitebeacon reads the same SITEMAP setting"
             )
@@ -74,7 +74,7 @@ class _Receivers:
         self._build: _Build | None = None
 
     def run_starts(self, pelican: Pelican) -> None:
-        if _is_nested_run():
+        if _calls_to(Pelican.run) > 1:  # a subsite
             return
         if self._build:  # the run before this one raised
             self._build.errors.stop()
@@ -87,7 +87,7 @@ class _Receivers:
             settings = load_settings(pelican.settings["SITEBEACON"], config_dir)
             if not pelican.settings["SITEURL"]:
                 log.info("sitebeacon: skipped, since SITEURL is empty")
-            elif arguments.autoreload or arguments.listen or "livereload" in sys.modules:
+            elif _calls_to(autoreload) or arguments.listen or "livereload" in sys.modules:
                 _show(Message("nothing written or sent: this is the dev server", False))
             else:
                 self._build = _Build(pelican, settings)
@@ -109,23 +109,23 @@ class _Receivers:
         build, self._build = self._build, None
         logged_errors = build.errors.stop() or build.collector.has_failed_sources
         with _without_traceback():
-            build.pipeline.write(build.collector.pages(), logged_errors=logged_errors)
-            build.pipeline.fail_if_undelivered(build.pipeline.finish())
+            written = build.pipeline.write(build.collector.pages(), logged_errors=logged_errors)
+            written.fail_if_undelivered(written.finish())
 
 
-def _is_nested_run() -> bool:
-    """From the call stack, since a counter would stick after a run that raised."""
+def _calls_to(function: Callable[..., object]) -> int:
+    """From the call stack: a counter would stick after a run that raised."""
     frames = traceback.walk_stack(sys._getframe())
-    return sum(frame.f_code is Pelican.run.__code__ for frame, _ in frames) > 1
+    return sum(frame.f_code is function.__code__ for frame, _ in frames)
 
 
 def _arguments() -> Namespace:
-    """No setting tells of autoreload, or where the settings file is."""
+    """No setting tells of --listen, or where the settings file is."""
     try:
         with contextlib.redirect_stderr(io.StringIO()), contextlib.redirect_stdout(io.StringIO()):
             arguments: Namespace = parse_arguments(sys.argv[1:])
     except SystemExit:  # another program's command line
-        return Namespace(settings=None, autoreload=False, listen=False)
+        return Namespace(settings=None, listen=False)
     return arguments
 
 

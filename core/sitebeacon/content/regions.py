@@ -1,0 +1,110 @@
+"""The parts of a page that are its own content, as trees. Pure."""
+
+import copy
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sitebeacon import urls
+from sitebeacon.content import html, noise
+from sitebeacon.content.facts import Method
+from sitebeacon.content.html import Element
+from sitebeacon.content.layout import Layout
+from sitebeacon.pages.model import Kind, Page
+
+_BLANK = re.compile(r"(?:\s|</?(?:html|head|body|p|div)\b[^>]*>|<!--.*?-->)*+", re.DOTALL)
+
+
+class Regions(NamedTuple):
+    trees: list[Element]
+    shows_entries: bool = True
+    """A home page's template may be given a listing's entries and show none of them."""
+
+
+def is_read_from_final_html(page: Page, method: Method) -> bool:
+    """Whether the theme's furniture has to be told from this page's content."""
+    if page.kind in (Kind.FILE, Kind.LATER_LISTING):
+        return False
+    if page.kind is Kind.LISTING and method.source == "body":
+        return page.own_template
+    return method.source == "html" or page.own_template or bool(_BLANK.fullmatch(page.body or ""))
+
+
+def find(
+    page: Page, root: Element, site: str, base: str, method: Method, layout: Layout
+) -> Regions:
+    """What the selector picks; else the page's body, its final HTML, or both in that order."""
+    from_final = is_read_from_final_html(page, method)
+    trees = []
+    if method.content_selector and (from_final or page.kind is not Kind.LISTING):
+        selected = copy.deepcopy(root)
+        _drop_ignored(selected, method)
+        trees = html.select(selected, method.content_selector)
+        for tree in trees:
+            noise.strip_generated(tree)
+    if not trees:
+        trees = [_body_tree(page.body, root, method)] if page.body else []
+        if from_final:
+            trees.append(without_furniture(root, method))
+            layout.strip(trees[-1], site)
+    if from_final and page.entries:
+        targets = {urls.identity(entry.url) for entry in page.entries}
+        return Regions(trees, _drop_entries(trees[-1], targets, base))
+    return Regions(trees)
+
+
+def without_furniture(root: Element, method: Method) -> Element:
+    """The body of a finished page, less what the settings and common names rule out."""
+    _drop_ignored(root, method)
+    body = html.body_of(root)
+    noise.strip_furniture(body)
+    noise.strip_generated(body)
+    html.wrap_bare_text(body)
+    return body
+
+
+def _drop_ignored(root: Element, method: Method) -> None:
+    for css in method.ignore_selectors:
+        for element in html.select(root, css):
+            if element.tag != "html":
+                html.drop(element)
+
+
+def _body_tree(body: str, root: Element, method: Method) -> Element:
+    def likeness(element: Element) -> tuple[object, ...]:
+        return element.tag, element.get("class"), html.text_of(element)
+
+    tree = html.parse_fragment(body)
+    # A selector may lean on the theme's elements, which the body alone lacks.
+    if ignored := [found for css in method.ignore_selectors for found in html.select(root, css)]:
+        likenesses = set(map(likeness, ignored))
+        for element in list(tree.iterdescendants(*{str(each.tag) for each in ignored})):
+            if likeness(element) in likenesses:
+                html.drop(element)
+    _drop_ignored(tree, method)
+    noise.strip_generated(tree)
+    return tree
+
+
+def _drop_entries(tree: Element, targets: Collection[str], base: str) -> bool:
+    """Leave what a listing says besides its entries, such as a welcome. False if it shows none."""
+    entries_within: dict[Element, set[str]] = {}
+    links = []
+    for link in tree.iter("a"):
+        if (target := urls.identity(urls.resolve(base, link.get("href", "")) or "")) in targets:
+            links.append(link)
+            for box in link.iterancestors():
+                entries_within.setdefault(box, set()).add(target)
+    shown = len(entries_within.get(tree, ()))
+    cards = []
+    for link in links:
+        boxes = [box for box in link.iterancestors() if box is not tree]
+        # An entry's card is its article, or else the largest box that holds no other entry.
+        articles = (
+            b for b in boxes if b.tag == "article" and len(entries_within[b]) < max(shown, 2)
+        )
+        own = [box for box in boxes if len(entries_within[box]) == 1 < shown]
+        cards.append(next(articles, own[-1] if own else link))
+    for card in cards:
+        html.drop(card)
+    return bool(links)

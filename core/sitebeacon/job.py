@@ -1,0 +1,36 @@
+"""What every part of one run shares."""
+
+import dataclasses
+import os
+from collections.abc import Callable
+
+from sitebeacon import urls
+from sitebeacon.delivery import ci
+from sitebeacon.history.state import State
+from sitebeacon.journal import Journal, Message
+from sitebeacon.key import KeyFile
+from sitebeacon.settings import Settings
+
+
+@dataclasses.dataclass(frozen=True)
+class Job:
+    site: str
+    settings: Settings
+    journal: Journal
+    state: State
+    key_file: KeyFile | None
+    ci: ci.Verdict | None
+    """None outside CI."""
+
+    @classmethod
+    def start(cls, site: str, settings: Settings, show: Callable[[Message], None]) -> "Job":
+        journal = Journal(settings.key, show)
+        is_rehearsal = urls.is_loopback(settings.endpoint)
+        return cls(
+            site,
+            settings,
+            journal,
+            State(settings.state_dir, site, journal, is_rehearsal=is_rehearsal),
+            KeyFile.of(site, settings),
+            ci.judge(os.environ, settings.production_branch),
+        )
