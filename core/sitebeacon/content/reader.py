@@ -153,7 +153,8 @@ class Reader:
 def _cache_key(page: Page) -> str:
     if page.body is None and page.kind is Kind.PAGE:
         return page.file
-    return hashlib.sha256(repr(page).encode(errors="replace")).hexdigest()[:20]
+    told = f"{page._replace(body=page.body and '...')!r}{page.body}"  # a long repr is slow
+    return hashlib.sha256(told.encode(errors="replace")).hexdigest()[:20]
 
 
 def _load(output: str, page: Page) -> bytes | Facts:

@@ -1,5 +1,6 @@
 """The files that Pelican writes, as the core's `Page`s."""
 
+import functools
 import html
 import os
 import re
@@ -38,6 +39,8 @@ class Collector:
         self._generators: list[Generator] = []
         self._homes: dict[str, str] = {}
         self._entries: dict[object, Entry] = {}
+        # Pelican works a URL out afresh each time, which costs more than all else here.
+        self._link = functools.cache(lambda content: str(content.url))
 
     def add_generators(self, generators: Iterable[Generator]) -> None:
         self._generators += generators
@@ -90,7 +93,7 @@ class Collector:
 
     def _content_page(self, file: str, content: Any, context: Context) -> Page:
         metadata = _declared_metadata(content)
-        page = self._page(file, context["output_file"], content.url, context, metadata)
+        page = self._page(file, context["output_file"], self._link(content), context, metadata)
         if content.status != "published":
             return page._replace(body="", withheld=f"its status is {content.status}")
         is_article = isinstance(content, Article)
@@ -151,7 +154,7 @@ class Collector:
 
     def _entry(self, home: str, article: Any) -> Entry:
         if (home, article) not in self._entries:
-            url = urls.resolve(home, article.url) or ""
+            url = urls.resolve(home, self._link(article)) or ""
             self._entries[home, article] = Entry(url, _plain_title(article.title))
         return self._entries[home, article]
 
