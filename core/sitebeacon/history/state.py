@@ -1,12 +1,6 @@
 """`state_dir`: what this machine remembers. Losing it, or failing to write it, loses no change.
 
-report.json
-sites/<digest of the site URL>/
-    sitebeacon.json             the local copy of the manifest
-    settings.json               what `sitebeacon submit` needs to know
-    pages.cache                 what was read from each page
-    receipts/<build>-<n>.json   paths whose change, seen by that build, an engine took
-    unfinished/<build>          a sending after that build's deploy began, and did not end well
+docs/manifest.md lists its files.
 """
 
 import contextlib
