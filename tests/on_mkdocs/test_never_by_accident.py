@@ -5,6 +5,7 @@ import signal
 import socket
 
 import pytest
+import requests
 
 from tests.support.projects import KEY
 from tests.support.servers import Reply
@@ -63,6 +64,8 @@ def test_the_dev_server_touches_no_network(edited, flags):
     log = ""
     while "Serving on" not in log and (line := server.stderr.readline()):
         log += line
+    # MkDocs says so a moment before it is true, and prints a traceback if it is stopped then.
+    assert requests.get(f"http://{address}/", timeout=60).ok
     server.send_signal(signal.SIGINT)
     edited.finish(server, status=None)
     assert "this is the dev server" in log
