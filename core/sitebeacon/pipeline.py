@@ -7,12 +7,14 @@ every change owed, and only the `WrittenBuild` that it gives can send or keep an
 import contextlib
 import functools
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 
 from sitebeacon import clock, limits, net
 from sitebeacon.clock import Patience
 from sitebeacon.conclusion import WrittenBuild
+from sitebeacon.content import memo
+from sitebeacon.content.facts import Facts
 from sitebeacon.content.reader import Progress, Reader
 from sitebeacon.delivery import ci, policy
 from sitebeacon.delivery.policy import Occasion, Plan
@@ -108,15 +110,21 @@ class Pipeline:
             )
         source = "body" if site.has_generator else "html"
         reader = Reader(site.url, site.output, candidates, source, settings)
-        facts = reader.read(read_bytes(job.state.cache), progress)
-        if cache := reader.as_cache(facts):
-            job.state.save(job.state.cache, cache)
+        facts = reader.read(self._earlier_facts(reader.stamp), progress)
+        job.state.save(job.state.cache, memo.encode(facts, reader.stamp))
         if (css := settings.content_selector) and not reader.selects_anything(css):
             job.journal.warn(f"content_selector {css!r} matches on no page, so it has no effect")
         live_robots = self._live.result().robots if self._live else None
         robots = robots_txt.in_force(site, settings.sitemap_file, live_robots)
         catalogue.admit(candidates, facts, robots)
         return catalogue, reader
+
+    def _earlier_facts(self, stamp: str) -> Iterator[Facts]:
+        """From the cache; on a new machine, what the live manifest can tell."""
+        if cached := memo.decode(read_bytes(self.job.state.cache), stamp):
+            yield from cached
+        elif self._live and (published := self._live.result().manifest):
+            yield from published.plain_facts()
 
     def _recall(self, reader: Reader, catalogue: Catalogue) -> tuple[History, str | None, float]:
         """The history, the live robots.txt, and how much of max_wait is left for sending."""

@@ -140,20 +140,6 @@ def test_a_page_past_the_limits_is_listed_and_compared_by_its_bytes(folder):
     assert folder.publish() == set(pages)
 
 
-def test_the_cache_gives_the_same_result(folder):
-    folder.page(
-        "a.html", '<p>See <img src="x.png"></p>', '<link rel=alternate hreflang=fr href="b.html">'
-    )
-    folder.establish()
-    before = folder.read("site/sitemap.xml")
-    folder.build()
-    assert (folder.read("site/sitemap.xml"), folder.sent()) == (before, set())
-    folder.page("b.html", "<p>Edited.</p>")
-    folder.build("--no-images")
-    assert folder.sent() == {"b.html"}
-    assert "x.png" not in folder.read("site/sitemap.xml")
-
-
 def test_nothing_assumes_a_utf8_locale(folder):
     folder.page("é.html", '<p>中文</p><video src="中.mp4"></video>')
     folder.build("--news-publication", "Plain")

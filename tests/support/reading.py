@@ -1,7 +1,7 @@
 """Examining markup directly, with no build around it."""
 
 from sitebeacon.content.examine import Examiner
-from sitebeacon.content.facts import Method
+from sitebeacon.content.facts import Method, digest_of
 from sitebeacon.content.layout import NO_LAYOUT
 from sitebeacon.pages.declared import Declared
 from sitebeacon.pages.model import Page
@@ -14,7 +14,7 @@ def examine(data, body=None, metadata=None, file="p/index.html"):
     page = Page(file, SITE + "p/", body=body, declared=Declared.read(metadata or {}))
     method = Method("html" if body is None else "body")
     data = data if isinstance(data, bytes) else data.encode()
-    return Examiner(SITE, method, NO_LAYOUT, True, True).examine(page, data)
+    return Examiner(SITE, method, NO_LAYOUT, True, True).examine(page, data, digest_of(data))
 
 
 def examine_body(body, **metadata):

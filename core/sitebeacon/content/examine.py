@@ -8,7 +8,7 @@ from lxml import etree
 
 from sitebeacon import urls
 from sitebeacon.content import head, html, images, noise, normalise, regions, videos
-from sitebeacon.content.facts import UNCOMPARED, Content, Facts, Method, digest_of
+from sitebeacon.content.facts import UNCOMPARED, Content, Facts, Method
 from sitebeacon.content.head import Head
 from sitebeacon.content.html import Element
 from sitebeacon.content.layout import Layout
@@ -31,9 +31,9 @@ class Examiner(NamedTuple):
     layout: Layout
     wants_images: bool = False
     wants_videos: bool = False
+    wants_news: bool = False
 
-    def examine(self, page: Page, data: bytes) -> Facts:
-        digest = digest_of(data)
+    def examine(self, page: Page, data: bytes, digest: str) -> Facts:
         if page.kind is Kind.FILE:
             return by_bytes(digest)
         source = html.as_utf8(data)
@@ -47,14 +47,16 @@ class Examiner(NamedTuple):
             return by_bytes(digest, "its elements nest too deeply, so any new byte is a change")
 
     def _examine_html(self, page: Page, source: bytes, digest: str) -> Facts:
-        root = html.parse(self._worth_parsing(page, source))
+        has_video_data = b"VideoObject" in source
+        root = html.parse(self._worth_parsing(page, source, has_video_data))
         # Links are relative to the file, which may lie a level below an extensionless URL.
         base = self.site + urls.encode_file(page.file)
         told = head.read(root, source, base)
+        canonical = None if told.canonical == page.url else told.canonical
         if told.refusal or page.kind is Kind.LATER_LISTING:
-            return Facts(digest, UNCOMPARED, told.refusal, told.canonical)
+            return Facts(digest, UNCOMPARED, refusal=told.refusal, canonical=canonical)
         base = told.base or base
-        described = videos.described_in_json_ld(root) if b"VideoObject" in source else []
+        described = videos.described_in_json_ld(root) if has_video_data else []
         found = regions.find(page, root, self.site, base, self.method, self.layout)
         trees = found.trees
         heading = next(filter(None, [normalise.take_heading(tree) for tree in trees]), "")
@@ -70,26 +72,27 @@ class Examiner(NamedTuple):
 
         content = self._content(page, told, heading, found, base)
         published = told.published if self.method.source == "html" else None
+        may_be_news = self.wants_news and bool(published or page.declared.published)
         return Facts(
             digest,
             content.fingerprint,
-            "it is a search page" if _is_search_page(page, trees, content) else None,
-            told.canonical,
-            told.language,
-            told.alternates,
-            (heading or told.title) if published or page.declared.published else "",
-            published,
-            tuple(pictures),
-            tuple(clips),
-            tuple(problems),
+            refusal="it is a search page" if _is_search_page(page, trees, content) else None,
+            canonical=canonical,
+            language=told.language if may_be_news or told.alternates else None,
+            alternates=told.alternates,
+            heading=(heading or told.title) if may_be_news else "",
+            published=published if may_be_news else None,
+            images=tuple(pictures),
+            videos=tuple(clips),
+            problems=tuple(problems),
         )
 
-    def _worth_parsing(self, page: Page, source: bytes) -> bytes:
+    def _worth_parsing(self, page: Page, source: bytes, has_video_data: bool) -> bytes:
         if self.method.content_selector or self.method.ignore_selectors:
             return source
         if regions.is_read_from_final_html(page, self.method):
             return noise.without_menus(source)
-        return head.opening_of(source)
+        return source if has_video_data else head.opening_of(source)
 
     def _content(self, page: Page, told: Head, heading: str, found: Regions, base: str) -> Content:
         declared = page.declared

@@ -69,17 +69,26 @@ class Facts(NamedTuple):
     digest: str
     """Of the file's bytes."""
     fingerprint: str = UNCOMPARED
+    inputs: str = ""
+    """A digest of all else that the reading depended on: the generator's facts and the method."""
     refusal: str | None = None
     """Why the page itself asks not to be listed."""
     canonical: str | None = None
+    """Kept only if it is not the page's own URL."""
     language: str | None = None
+    """Kept only for news and for a page with alternates."""
     alternates: Sequence[Sequence[str]] = ()
     """Pairs of a language code and a URL, from the page's own links."""
     heading: str = ""
-    """Kept only for a dated page, which may be news."""
+    """Kept only for a page that may be news."""
     published: int | None = None
     """From `article:published_time`, where there is no generator to ask."""
     images: Sequence[str] = ()
     videos: Sequence[dict[str, str]] = ()
     """Each maps the sitemap's element names to their text, in the schema's order."""
     problems: Sequence[str] = ()
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the fingerprint is all that reading found, so that a manifest can stand in."""
+        return not any(self[3:])

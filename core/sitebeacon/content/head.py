@@ -13,6 +13,7 @@ REDIRECTS = "it redirects to another page"
 NOINDEX = re.compile(r"(?<![\w-])noindex|(?:^|,)\s*none\s*(?:,|$)", re.IGNORECASE)
 _ROBOT_NAMES = ("robots", "googlebot", "bingbot")
 _REFRESH_TARGET = re.compile(r"[\d.\s]*[;,]\s*\S")
+_META_TAG = re.compile(rb"<[mM][eE][tT][aA]")  # quicker than IGNORECASE
 _MARKUP = re.compile(r"</?span\b[^>]*>")
 _TEMPLATE = re.compile(rb"(?:\s|<!--.*?-->)*+\{[%#]", re.DOTALL)
 _SMALL_PAGE = 2048
@@ -33,10 +34,9 @@ class Head(NamedTuple):
 def opening_of(source: bytes) -> bytes:
     """As much of a page as `read` needs, for when the rest would be parsed in vain."""
     end = source.find(b"</head>")
-    if end < 0 or len(source) < _SMALL_PAGE:
+    if end < 0 or len(source) < _SMALL_PAGE or _META_TAG.search(source, end):
         return source
-    rest = source[end:].lower()
-    return source if b"<meta" in rest or b"videoobject" in rest else source[:end]
+    return source[:end]
 
 
 def read(root: Element, source: bytes, url: str) -> Head:

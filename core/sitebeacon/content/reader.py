@@ -1,18 +1,17 @@
-"""Examining a whole site: files from disk, a cache, and every core when there is much to do."""
+"""Examining a whole site: files from disk, and every core when there is much to do."""
 
 import functools
 import hashlib
 import heapq
-import json
 import os
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from sitebeacon import __version__, limits
-from sitebeacon.content import examine, head, html, layout, regions
+from sitebeacon import limits
+from sitebeacon.content import examine, head, html, layout, memo, regions
 from sitebeacon.content.examine import Examiner
-from sitebeacon.content.facts import ALGORITHM, Facts, Method, digest_of
+from sitebeacon.content.facts import ALGORITHM, UNCOMPARED, Facts, Method, digest_of
 from sitebeacon.pages.model import Kind, Page
 from sitebeacon.settings import Settings
 
@@ -37,24 +36,23 @@ class Reader:
         self.method = method._replace(
             furniture=tuple(learned.furniture), boilerplate=tuple(sorted(learned.boilerplate))
         )
-        self._examiner = Examiner(site, self.method, learned, settings.images, settings.videos)
-        self._is_cache_current = False
+        wants = (settings.images, settings.videos, bool(settings.news_publication))
+        self._examiner = Examiner(site, self.method, learned, *wants)
+        self.stamp = memo.stamp_of(self._examiner)
 
-    def read(self, cache: bytes | None, progress: Progress | None = None) -> list[Facts]:
-        """The facts of every page, in order."""
-        cached = self._cached(cache)
-        known = [self._recall(page, cached) if cached else None for page in self._pages]
-        unread = [page for page, facts in zip(self._pages, known, strict=True) if facts is None]
-        self._is_cache_current = not unread and not cached
-        cached.clear()
-        fresh = self._examine(unread, progress)
-        return [facts or next(fresh) for facts in known]
-
-    def as_cache(self, facts: Sequence[Facts]) -> Iterator[bytes] | None:
-        """What `read` can take next time; None if that is what it was given."""
-        if self._is_cache_current:
-            return None
-        return self._cache_lines(facts)
+    def read(self, earlier: Iterable[Facts], progress: Progress | None = None) -> list[Facts]:
+        """The facts of every page, in order. `earlier` facts that still hold save parsing."""
+        by_inputs = {facts.inputs: facts for facts in earlier}
+        # A guess that fails, for having no digest, still carries the page's inputs.
+        guesses = [
+            by_inputs.get(inputs := memo.inputs_of(page, self.stamp)) or Facts("", inputs=inputs)
+            for page in self._pages
+        ]
+        by_inputs.clear()
+        for number, fresh in enumerate(self._examine([each.digest for each in guesses], progress)):
+            if fresh:
+                guesses[number] = fresh._replace(inputs=guesses[number].inputs)
+        return guesses
 
     def by_method(self, method: Method) -> Callable[[Page], str] | None:
         """How to fingerprint a page as an earlier build did; None if that cannot be done."""
@@ -73,7 +71,11 @@ class Reader:
                 self._site, method, layout.recall(method.furniture, method.boilerplate, bodies)
             )
 
-        return lambda page: _examine_file(examiner(), self._output, page).fingerprint
+        def fingerprint(page: Page) -> str:
+            facts = _examine_file(examiner(), self._output, page)
+            return facts.fingerprint if facts else UNCOMPARED
+
+        return fingerprint
 
     def selects_anything(self, css: str) -> bool:
         return any(html.select(root, css) for _, root in self._parsed(self._pages))
@@ -104,8 +106,11 @@ class Reader:
                 except html.TooDeep:
                     continue
 
-    def _examine(self, pages: list[Page], progress: Progress | None) -> Iterator[Facts]:
-        tasks = [pages[at : at + _PAGES_PER_TASK] for at in range(0, len(pages), _PAGES_PER_TASK)]
+    def _examine(self, digests: list[str], progress: Progress | None) -> Iterator[Facts | None]:
+        pages, size = self._pages, _PAGES_PER_TASK
+        tasks = [
+            (pages[at : at + size], digests[at : at + size]) for at in range(0, len(pages), size)
+        ]
         job = functools.partial(_examine_files, self._examiner, self._output)
         # Workers import the main module again, which is safe only when that is our own command.
         workers = min(os.cpu_count() or 1, _MOST_WORKERS) if self.method.source == "html" else 1
@@ -117,44 +122,8 @@ class Reader:
             results = map(job, tasks)
         for number, facts in enumerate(results, 1):
             if progress:
-                progress(min(number * _PAGES_PER_TASK, len(pages)), len(pages))
+                progress(min(number * size, len(pages)), len(pages))
             yield from facts
-
-    @functools.cached_property
-    def _cache_stamp(self) -> bytes:
-        examiner = self._examiner
-        usual = [(text, *map(sorted, sets)) for text, *sets in examiner.layout.furniture.values()]
-        made_by = (__version__, examiner._replace(layout=layout.NO_LAYOUT), usual)
-        return digest_of(ascii(made_by).encode()).encode()
-
-    def _cache_lines(self, facts: Sequence[Facts]) -> Iterator[bytes]:
-        yield self._cache_stamp + b"\n"
-        for at in range(0, len(facts), 10_000):
-            chunk = zip(self._pages[at : at + 10_000], facts[at : at + 10_000], strict=True)
-            line = json.dumps({_cache_key(page): each for page, each in chunk}).encode()
-            yield b"%08x%b\n" % (zlib.crc32(line), line)
-
-    def _cached(self, cache: bytes | None) -> dict[str, list[str]]:
-        stamp, *lines = (cache or b"\n").splitlines()
-        rows: dict[str, list[str]] = {}
-        for line in lines if stamp == self._cache_stamp else ():
-            if line[:8] == b"%08x" % zlib.crc32(line[8:]):
-                rows |= json.loads(line[8:])
-        return rows
-
-    def _recall(self, page: Page, cached: dict[str, list[str]]) -> Facts | None:
-        if row := cached.pop(_cache_key(page), None):
-            data = _load(self._output, page)
-            if isinstance(data, bytes) and digest_of(data) == row[0]:
-                return Facts._make(row)
-        return None
-
-
-def _cache_key(page: Page) -> str:
-    if page.body is None and page.kind is Kind.PAGE:
-        return page.file
-    told = f"{page._replace(body=page.body and '...')!r}{page.body}"  # a long repr is slow
-    return hashlib.sha256(told.encode(errors="replace")).hexdigest()[:20]
 
 
 def _load(output: str, page: Page) -> bytes | Facts:
@@ -170,10 +139,16 @@ def _load(output: str, page: Page) -> bytes | Facts:
     return examine.by_bytes(digest[:12], *([] if page.kind is Kind.FILE else [problem]))
 
 
-def _examine_file(examiner: Examiner, output: str, page: Page) -> Facts:
+def _examine_file(examiner: Examiner, output: str, page: Page, known: str = "") -> Facts | None:
+    """None if the file's digest is the `known` one."""
     data = _load(output, page)
-    return examiner.examine(page, data) if isinstance(data, bytes) else data
+    if not isinstance(data, bytes):
+        return data
+    digest = digest_of(data)
+    return None if digest == known else examiner.examine(page, data, digest)
 
 
-def _examine_files(examiner: Examiner, output: str, pages: list[Page]) -> list[Facts]:
-    return [_examine_file(examiner, output, page) for page in pages]
+def _examine_files(
+    examiner: Examiner, output: str, task: tuple[Sequence[Page], Sequence[str]]
+) -> list[Facts | None]:
+    return [_examine_file(examiner, output, *each) for each in zip(*task, strict=True)]

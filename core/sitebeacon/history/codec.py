@@ -56,8 +56,8 @@ def encode(manifest: Manifest) -> Iterator[bytes]:
     yield _compact(head)[:-1].encode()
     yield b',\n"pages":'
     yield from _mapping(
-        (path, (fingerprint, digest, lastmod, number(event)))
-        for path, (fingerprint, digest, lastmod, event) in manifest.pages.items()
+        (path, (fingerprint, digest, lastmod, number(event), inputs))
+        for path, (fingerprint, digest, lastmod, event, inputs) in manifest.pages.items()
     )
     yield b',\n"removed":'
     yield from _mapping(
@@ -127,7 +127,7 @@ def decode(data: bytes, origin: str) -> Manifest:
         pages = _pages(_typed(document.pop("pages"), dict), events)
         section = "removed"
         rows = _typed(document["removed"], dict)
-        records = _pages({path: row[:4] for path, row in rows.items()}, events)
+        records = _pages({path: [*row[:4], ""] for path, row in rows.items()}, events)
         removed = {path: Removal(last, events[rows[path][4]]) for path, last in records.items()}
         section = "owed"
         owed = dict(_debts(document["owed"], events, pages, removed))
@@ -210,14 +210,15 @@ def _pages(rows: dict[str, Any], events: dict[object, Event]) -> dict[str, Recor
     _require(len(rows) <= limits.SITE_URLS)
     earliest, latest = values.EARLIEST, values.LATEST
     # In place, and with the checks inline: there may be a million rows.
-    for path, (fingerprint, digest, lastmod, event) in rows.items():
+    for path, (fingerprint, digest, lastmod, number, inputs) in rows.items():
         if not (
-            type(fingerprint) is type(digest) is str
-            and len(fingerprint) + len(digest) <= _LONGEST_DIGEST
+            type(fingerprint) is type(digest) is type(inputs) is str
+            and len(fingerprint) + len(digest) + len(inputs) <= _LONGEST_DIGEST
             and (lastmod is None or (type(lastmod) is int and earliest <= lastmod <= latest))
         ):
             raise ValueError
-        rows[path] = Record(fingerprint, digest, lastmod, None if event is None else events[event])
+        event = None if number is None else events[number]
+        rows[path] = Record(fingerprint, digest, lastmod, event, inputs)
     for path in [p for p in rows if len(p) > limits.URL_LENGTH or not urls.is_clean_path(p)]:
         del rows[path]  # it could lead outside the site
     return rows

@@ -113,8 +113,9 @@ class _Comparison:
         if debt:
             self.diff.owed[path] = debt
         facts = listed.facts
+        inputs = facts.inputs if facts.is_plain else ""
         self.diff.pages[path] = Record(
-            facts.fingerprint, facts.digest, max(dates, default=None), event
+            facts.fingerprint, facts.digest, max(dates, default=None), event, inputs
         )
 
     def _verdict(

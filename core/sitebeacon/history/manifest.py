@@ -5,7 +5,7 @@ import enum
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sitebeacon.content.facts import Method
+from sitebeacon.content.facts import Facts, Method
 
 FILE_NAME = "sitebeacon.json"
 
@@ -60,6 +60,8 @@ class Record(NamedTuple):
     lastmod: int | None
     event: Event | None
     """The page's latest; None if it was adopted and has not changed since."""
+    inputs: str = ""
+    """Of a plain page's `Facts`, which this record then holds in full."""
 
 
 class Removal(NamedTuple):
@@ -101,6 +103,10 @@ class Manifest:
     pages: dict[str, Record]
     removed: dict[str, Removal]
     owed: dict[str, Debt]
+
+    def plain_facts(self) -> Iterator[Facts]:
+        records = (record for record in self.pages.values() if record.inputs)
+        return (Facts(record.digest, record.fingerprint, record.inputs) for record in records)
 
     def events(self) -> Iterator[tuple[str, Event | None]]:
         """The latest event of every page, listed or lately removed."""

@@ -80,10 +80,9 @@ class Rules:
     def path_of(self, page: Page, facts: Facts) -> str | None:
         """The path to list the page under; None if its canonical link names another page."""
         own = urls.below(self._site.url, page.url) or ""
-        if facts.canonical in (None, page.url):
+        if (link := facts.canonical) is None:
             return own
         for home in filter(None, (self._site.alias, self._site.url)):
-            link = str(facts.canonical)
             path = "" if link + "/" == home else urls.below(home, link)
             if path is not None and urls.identity(path) == urls.identity(own):
                 # A generator knows how it links its pages; a file's name is only a guess.

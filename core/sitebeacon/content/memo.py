@@ -1,0 +1,48 @@
+"""Knowing when an earlier reading of a page still holds, and keeping readings as a cache. Pure."""
+
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+
+from lxml import etree
+
+from sitebeacon import __version__
+from sitebeacon.content.examine import Examiner
+from sitebeacon.content.facts import Facts, digest_of
+from sitebeacon.content.layout import NO_LAYOUT
+from sitebeacon.pages.model import Kind, Page
+
+_ROWS_PER_LINE = 10_000
+
+
+def stamp_of(examiner: Examiner) -> str:
+    """A digest of what every page's reading depends on."""
+    usual = [(text, *map(sorted, sets)) for text, *sets in examiner.layout.furniture.values()]
+    made_by = (__version__, etree.LXML_VERSION, examiner._replace(layout=NO_LAYOUT), usual)
+    return digest_of(ascii(made_by).encode())
+
+
+def inputs_of(page: Page, stamp: str) -> str:
+    if page.body is None and page.kind is Kind.PAGE:
+        told = f"{page.url} {page.file}"
+    else:  # a translation's group may name this machine's folders, and a long repr is slow
+        told = f"{page._replace(translation=None, body=page.body and '...')!r}{page.body}"
+    return digest_of(f"{stamp}{told}".encode(errors="replace"))
+
+
+def encode(facts: Sequence[Facts], stamp: str) -> Iterator[bytes]:
+    yield f"{stamp}\n".encode()
+    for at in range(0, len(facts), _ROWS_PER_LINE):
+        line = json.dumps(facts[at : at + _ROWS_PER_LINE]).encode()
+        yield b"%08x%b\n" % (zlib.crc32(line), line)
+
+
+def decode(cache: bytes | None, stamp: str) -> list[Facts]:
+    """What is intact and was made under the same stamp."""
+    made_under, *lines = (cache or b"\n").splitlines()
+    return [
+        Facts._make(row)
+        for line in (lines if made_under == stamp.encode() else ())
+        if line[:8] == b"%08x" % zlib.crc32(line[8:])
+        for row in json.loads(line[8:])
+    ]

@@ -1,0 +1,63 @@
+"""The cache, the published fingerprints and worker processes save time and change no result."""
+
+import json
+
+import pytest
+
+from tests.support.projects import Folder
+from tests.support.servers import Reply
+
+ON_EITHER_MACHINE = pytest.mark.parametrize("is_new", [True, False], ids=["new", "state kept"])
+
+
+def rebuild(site, is_new, *flags):
+    if is_new:
+        site.forget()
+    site.build(*flags)
+    site.deploy()
+    return site.sent()
+
+
+@ON_EITHER_MACHINE
+def test_an_unchanged_site_gets_the_same_files(folder, is_new):
+    folder.page("a.html", '<img src="x.png">', '<link rel=alternate hreflang=fr href="b.html">')
+    folder.page("c.html", head='<link rel="canonical" href="c">')
+    folder.page("shy.html", head='<meta name="robots" content="noindex">')
+    folder.establish()
+    before = folder.read("site/sitemap.xml"), folder.manifest["pages"], folder.left_out
+    assert rebuild(folder, is_new) == set()
+    assert (folder.read("site/sitemap.xml"), folder.manifest["pages"], folder.left_out) == before
+    assert set(folder.sitemap()) == {"", "a.html", "b.html", "c"}
+
+
+@ON_EITHER_MACHINE
+def test_a_new_setting_reaches_unchanged_files(folder, is_new):
+    dated = '<meta property="article:published_time" content="2026-12-25">'
+    folder.page("a.html", '<p>See <img src="x.png"></p>', dated)
+    folder.establish("--no-images")
+    folder.page("b.html", "<p>Edited.</p>")
+    assert rebuild(folder, is_new) == {"b.html"}
+    assert "x.png" in folder.read("site/sitemap.xml")
+    assert rebuild(folder, is_new, "--no-images") == set()
+    assert rebuild(folder, is_new, "--no-images", "--news-publication", "Times") == set()
+    assert set(folder.sitemap("sitemap-news.xml")) == {"a.html"}
+
+
+def test_a_new_machine_parses_only_what_the_manifest_cannot_vouch_for(folder):
+    folder.page("b.html", '<img src="x.png">')
+    folder.establish()
+    marked, mark = folder.manifest, "f" * 40
+    for row in marked["pages"].values():
+        row[0] = mark
+    folder.host.replies["/sitebeacon.json"] = Reply(200, json.dumps(marked).encode())
+    folder.append("site/a.html", "\n")
+    folder.publish()
+    assert {path for path, row in folder.manifest["pages"].items() if row[0] == mark} == {""}
+
+
+def test_a_site_large_enough_for_workers(make):
+    site = make(Folder).pages(*(f"p{number}x" for number in range(1600)))
+    assert len(site.establish()) == 1600
+    for is_new, name in ((False, "p3x.html"), (True, "p1599x.html")):
+        site.page(name, "<p>Edited.</p>")
+        assert rebuild(site, is_new) == {name}
