@@ -25,7 +25,8 @@ class Site(RuleBasedStateMachine):
         scratch = Path(self.stack.enter_context(tempfile.TemporaryDirectory()))
         self.site = self.stack.enter_context(Folder(scratch)).pages("index")
         self.stack.enter_context(contextlib.chdir(self.site.root))
-        self.source, self.live = {}, {}  # each page's version; None once it is gone
+        # Each page's version; None once it is gone.
+        self.source, self.live, self.live_before = {}, {}, {}
         # What an engine may find when it follows up its latest notice of a page: the version
         # that was live then, or the one that the sending build went on to deploy.
         self.known = {}
@@ -61,10 +62,20 @@ class Site(RuleBasedStateMachine):
         if deploys:
             self.site.deploy()
             self.manifests.append((self.site.output / "sitebeacon.json").read_bytes())
-            self.live = dict(self.source)
+            self.live_before, self.live = self.live, dict(self.source)
             self.known |= {path: self.live.get(path) for path in self.announced}
         if deploys and mode == "after-deploy" and (result := self.cli("submit", "site")).exit_code:
             self.replays.append(shlex.split(result.stderr.rpartition("run: ")[2])[1:])
+
+    @rule(name=NAMES, version=st.sampled_from([None, 1, 2]), is_cdn_slow=st.booleans())
+    def publish_an_edit_and_revert_it(self, name, version, is_cdn_slow):
+        """Against the manifest from before the edit, the revert looks like no change at all."""
+        self.edit(name, version)
+        self.publish("build", deploys=True)
+        if is_cdn_slow:
+            self.serve_a_stale_manifest()
+        self.edit(name, self.live_before.get(name))
+        self.publish("build", deploys=True)
 
     @rule()
     def lose_the_state(self):
