@@ -1,7 +1,6 @@
 import contextlib
 import os
 import runpy
-import signal
 from pathlib import Path
 
 import pytest
@@ -13,8 +12,6 @@ pytest.register_assert_rewrite("tests.support")
 from tests.support.projects import GUARD, REPOSITORY, Folder  # noqa: E402
 
 runpy.run_path(str(GUARD / "sitecustomize.py"))
-# A shell starts a background job deaf to Ctrl-C, and the programs that we stop would inherit that.
-signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import textwrap
@@ -17,6 +18,9 @@ KEY = "5f0c2a7e9b314d68a1c4e7f20b9d3a56"
 DAY = 86400
 TODAY = 1_798_200_000  # 2026-12-25T12:00:00Z
 _INHERITED = ("PATH", "HOME", "TMPDIR", "SYSTEMROOT", "NETWORK_GUARD_LOG")
+
+# A shell starts a background job deaf to Ctrl-C, and the programs that we stop would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Run(NamedTuple):
