@@ -2,10 +2,13 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
+
+import xxhash
 
 PARTS = ("title", "text", "links", "media", "details")
 _PART_LENGTH = 8
+_DIGEST_LENGTH = 12
 FINGERPRINT_LENGTH = len(PARTS) * _PART_LENGTH
 UNCOMPARED = ""
 """The fingerprint of a page that differs from nothing."""
@@ -62,7 +65,15 @@ def differing_parts(old: str, new: str) -> tuple[str, ...]:
 
 
 def digest_of(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:12]
+    """Not SHA-256, which would be a fifth of our time where every page holds a long menu."""
+    return xxhash.xxh3_64_hexdigest(data)[:_DIGEST_LENGTH]
+
+
+def digest_of_stream(stream: BinaryIO) -> str:
+    digest = xxhash.xxh3_64()
+    while piece := stream.read(1 << 20):
+        digest.update(piece)
+    return digest.hexdigest()[:_DIGEST_LENGTH]
 
 
 class Facts(NamedTuple):

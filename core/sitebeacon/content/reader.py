@@ -1,7 +1,6 @@
 """Examining a whole site: files from disk, and every core when there is much to do."""
 
 import functools
-import hashlib
 import heapq
 import os
 import zlib
@@ -11,7 +10,14 @@ from pathlib import Path
 from sitebeacon import limits
 from sitebeacon.content import examine, head, html, layout, memo, regions
 from sitebeacon.content.examine import Examiner
-from sitebeacon.content.facts import ALGORITHM, UNCOMPARED, Facts, Method, digest_of
+from sitebeacon.content.facts import (
+    ALGORITHM,
+    UNCOMPARED,
+    Facts,
+    Method,
+    digest_of,
+    digest_of_stream,
+)
 from sitebeacon.pages.model import Kind, Page
 from sitebeacon.settings import Settings
 
@@ -132,11 +138,11 @@ def _load(output: str, page: Page) -> bytes | Facts:
         with open(f"{output}/{page.file}", "rb", buffering=0) as stream:
             if os.fstat(stream.fileno()).st_size <= limits.PAGE_BYTES:
                 return stream.readall()
-            digest = hashlib.file_digest(stream, "sha256").hexdigest()
+            digest = digest_of_stream(stream)
     except (FileNotFoundError, IsADirectoryError):
         return _NOT_WRITTEN
     problem = f"it is over {limits.PAGE_BYTES // limits.MB} MB, so any new byte is a change"
-    return examine.by_bytes(digest[:12], *([] if page.kind is Kind.FILE else [problem]))
+    return examine.by_bytes(digest, *([] if page.kind is Kind.FILE else [problem]))
 
 
 def _examine_file(examiner: Examiner, output: str, page: Page, known: str = "") -> Facts | None:

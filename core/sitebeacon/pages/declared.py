@@ -29,6 +29,8 @@ class Declared(NamedTuple):
     @classmethod
     def read(cls, metadata: Mapping[str, object], zone: tzinfo = UTC) -> "Declared":
         """Read metadata whose times are in `zone`. A bad value is ignored and noted."""
+        if not metadata:
+            return cls()
         fields = {str(name).lower(): value for name, value in metadata.items()}
         if isinstance(dates := fields.get("date"), Mapping):  # as in Material's blog
             fields |= {"date": dates.get("created"), "updated": dates.get("updated")}
@@ -47,8 +49,11 @@ class Declared(NamedTuple):
             return values.moment(value, zone)
 
         published = parsed("date", moment)
-        edits = [when for name in _MODIFIED if (when := parsed(name, moment)) is not None]
-        labels = sorted({label for name in _LABELS for label in _labels(fields.get(name))})
+        given = (parsed(name, moment) for name in _MODIFIED if name in fields)
+        edits = [when for when in given if when is not None]
+        labels = sorted(
+            {label for name in fields.keys() & _LABELS for label in _labels(fields[name])}
+        )
         return cls(
             title=str(fields.get("title") or ""),
             description=str(fields.get("description") or ""),
