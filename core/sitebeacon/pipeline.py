@@ -81,6 +81,7 @@ class Pipeline:
                 site.url, build, reader.method, found.pages, found.removed, found.owed
             )
             problems = self._write_files(catalogue, manifest, live_robots)
+            advice.about_settings(settings, job.key_file, catalogue, job.journal)
             advice.about_pages(catalogue, problems, job.journal)
 
             decision = f"{plan.mode}: {plan.why}"

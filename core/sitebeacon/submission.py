@@ -74,7 +74,9 @@ class Submission:
     def _key_file(self) -> KeyFile:
         job = self.job
         if job.key_file is None:
-            raise SettingsError("There is no key. Set INDEXNOW_KEY, or pass --key.")
+            raise SettingsError(
+                "There is no key, nor a single key file to read. Set INDEXNOW_KEY, or pass --key."
+            )
         refusal = policy.refuse_private_site(job.site, job.settings.endpoint)
         if refusal and not self.order.dry_run:
             raise SettingsError(

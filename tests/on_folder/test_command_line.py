@@ -179,6 +179,34 @@ def test_status_says_what_happened_to_each_url_and_why(folder):
     assert rows("site")["a.html"][2] == "sent"
 
 
+def test_status_does_not_call_a_change_sent_that_was_only_handed_over(folder):
+    folder.establish()
+    folder.page("a.html", "<p>Edited.</p>")
+    for _ in range(2):
+        assert folder.publish("--submit", "after-deploy") == set()
+        folder.next_day()
+    [row] = folder.cli("status", "site", "--url", "a.html", "--json").json["urls"]
+    assert row["fate"] == "not owed"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "warning"),
+    [
+        (["--key-location", ".well-known/"], ".well-known/, where no page is"),
+        (["--exclude", "a.md"], "not source files: a.md"),
+    ],
+)
+def test_a_setting_that_cannot_do_what_was_meant_gets_a_warning(folder, arguments, warning):
+    assert warning in folder.build(*arguments).stderr
+
+
+def test_an_empty_sitemap_is_explained_by_the_commonest_reason(make):
+    folder = make(Folder).pages("404")
+    for name in ("a", "b"):
+        folder.page(f"{name}.html", head=f'<link rel=canonical href="http://localhost/{name}">')
+    assert "its canonical URL is http://localhost/" in folder.build().stderr
+
+
 @pytest.mark.parametrize(("no_color", "is_coloured"), [(None, True), ("1", False)])
 def test_a_terminal_gets_tables_and_progress(folder, no_color, is_coloured):
     pty = pytest.importorskip("pty")

@@ -196,6 +196,13 @@ def test_a_page_that_only_a_trial_build_had_is_never_named(folder):
     assert "secret" not in str(folder.manifest)
 
 
+def test_a_removal_that_a_laptop_build_saw_first_is_counted_where_it_is_sent(folder):
+    folder.establish()
+    folder.delete("site/a.html")
+    folder.build(CI=None)
+    assert "1 removed, 2 unchanged; 1 sent" in folder.build().stdout
+
+
 def test_a_site_with_nothing_left_to_list_is_not_announced_as_removed(folder):
     folder.establish()
     assert folder.publish("--exclude", "*") == set()

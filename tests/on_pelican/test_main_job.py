@@ -136,6 +136,7 @@ def test_it_is_inert_without_its_setting_and_quiet_without_a_site_url(blog):
     [
         ({"SITEBEACON": {"sumbit": "never"}}, "Did you mean 'submit'?"),
         ({"SITEBEACON": {"key": "short"}}, "8 to 128"),
+        ({"SITEBEACON_SUBMIT": "never"}, "Write SITEBEACON = {'submit': ...}"),
         ({"SITEBEACON": True}, "must be a mapping"),
         ({"SITEURL": "example.org"}, "SITEURL cannot be 'example.org'"),
         ({"SITEMAP": {"exclude": ["("]}}, "SITEMAP['exclude']"),

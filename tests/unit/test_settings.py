@@ -64,3 +64,22 @@ def test_the_reference_is_true_to_the_schema():
         else:
             assert field.metadata["parse"](documented[name].strip("`")) == field.default, name
     assert all(f"`{engine}`" in table for engine in parsers.ENGINES)
+
+
+@pytest.mark.parametrize(
+    ("variable", "message"),
+    [
+        ("SITEBEACON_SUMBIT", "Did you mean SITEBEACON_SUBMIT?"),
+        ("SITEBEACON_EXCLUDE", "Put 'exclude', which is a list, in the config file"),
+    ],
+)
+def test_a_variable_that_would_have_no_effect_is_refused(monkeypatch, variable, message):
+    monkeypatch.setenv(variable, "never")
+    with pytest.raises(SettingsError, match=re.escape(message)):
+        load_settings({"submit": "build"}, Path())
+
+
+def test_the_owners_own_variables_are_left_alone(monkeypatch):
+    for name in ("ENABLED", "VERSION", "SITE_URL", "STRIP_HTML", "EXCLUDE"):
+        monkeypatch.setenv(f"SITEBEACON_{name}", "old/")
+    assert load_settings({"exclude": "old/"}, Path()).exclude == ("old/",)

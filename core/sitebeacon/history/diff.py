@@ -161,6 +161,8 @@ class _Comparison:
 
         for path, record in gone.items():
             if path in newest.removed and path in newest.owed:
+                if newest.owed[path].standing not in HELD:
+                    diff.changes[path] = newest.removed[path].event
                 continue
             event, earlier = self._event(Change.REMOVED, ()), self._debts.get(path)
             standing = Standing.HELD_AS_MASS_REMOVAL if is_mass else Standing.HELD_FOR_ERRORS

@@ -1,5 +1,6 @@
 """The warnings that a build gives about the site itself."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -8,9 +9,11 @@ from sitebeacon.history.diff import Diff
 from sitebeacon.history.manifest import FILE_NAME, Change, Manifest
 from sitebeacon.history.previous import History
 from sitebeacon.journal import Journal, count
+from sitebeacon.key import KeyFile
 from sitebeacon.report.model import Problem
 from sitebeacon.selection import rules
 from sitebeacon.selection.catalogue import Catalogue
+from sitebeacon.settings import Settings
 
 _SHOWN = 5
 
@@ -20,10 +23,34 @@ def _some(items: list[str]) -> str:
     return ", ".join(items[:_SHOWN]) + more
 
 
+def _typical(left_out: Mapping[str, str]) -> str:
+    """An example of the commonest reason, whatever URL a reason ends in."""
+    by_kind: dict[str, list[str]] = {}
+    for url, why in left_out.items():
+        by_kind.setdefault(why.partition("http")[0], []).append(f" ({url}: {why})")
+    return max(by_kind.values(), key=len, default=[""])[0]
+
+
+def about_settings(
+    settings: Settings, key_file: KeyFile | None, catalogue: Catalogue, journal: Journal
+) -> None:
+    """Those that are valid, and yet cannot do what the owner meant."""
+    listed = (catalogue.site + path for path in catalogue.listed)
+    if key_file and catalogue.listed and not any(map(key_file.covers, listed)):
+        journal.warn(
+            f"the key file covers only {key_file.scope}, where no page is, so no change can be "
+            "sent. Remove 'key_location', or name a file at the site's root"
+        )
+    sources = [pattern for pattern in settings.exclude if pattern.endswith((".md", ".rst"))]
+    if sources and not settings.include:
+        journal.warn(
+            f"exclude matches URL paths, such as a/b/, and not source files: {_some(sources)}"
+        )
+
+
 def about_pages(catalogue: Catalogue, problems: list[Problem], journal: Journal) -> None:
     if not catalogue.listed:
-        example = next((f" ({url}: {why})" for url, why in catalogue.left_out.items()), "")
-        journal.warn(f"no page is listed, so there is no sitemap{example}")
+        journal.warn(f"no page is listed, so there is no sitemap{_typical(catalogue.left_out)}")
     if catalogue.is_closed_to_crawlers:
         journal.warn("robots.txt disallows the whole site. Nothing is sent until it allows some")
     for reason in (rules.ELSEWHERE, rules.TOO_LONG):

@@ -1,15 +1,16 @@
 """What became of each URL, from a manifest and whatever this machine remembers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from sitebeacon import urls, values
-from sitebeacon.delivery.courier import HOLDS, Fate, Outcome
-from sitebeacon.history.manifest import Debt, Event, Manifest, Mode
+from sitebeacon.delivery.courier import HOLDS, Outcome
+from sitebeacon.history.manifest import Event, Manifest, Mode
 from sitebeacon.history.state import State, read_json
 from sitebeacon.report.model import Row
 
-_SETTLED = Fate(Outcome.SENT, "it is no longer owed")
+_SENT = (Outcome.SENT, "it is no longer owed")
+_SETTLED_EARLIER = ("not owed", "an earlier build sent it, or left it to `sitebeacon submit`")
 
 
 class Status:
@@ -70,7 +71,7 @@ class Status:
         url = self._manifest.site + path
         if event is None:
             return Row(url, "unchanged", (), "not changed since it was adopted", "", "")
-        outcome, why = self._fate(self._owed.get(path), self._reported.get(url, {}))
+        outcome, why = self._fate(path, event)
         if event.build == self._manifest.build.id:
             return Row(url, event.change, event.parts, event.reason, outcome, why)
         is_quiet = path in self._manifest.pages and path not in self._manifest.owed
@@ -79,14 +80,17 @@ class Status:
             url, change, event.parts, f"{event.reason} on {values.w3c(event.time)}", outcome, why
         )
 
-    def _fate(self, debt: Debt | None, reported: Mapping[str, Any]) -> tuple[str, str]:
+    def _fate(self, path: str, event: Event) -> tuple[str, str]:
+        manifest, debt = self._manifest, self._owed.get(path)
+        reported = self._reported.get(manifest.site + path, {})
         is_reported_settled = reported.get("fate") in (Outcome.SENT, Outcome.UNDELIVERABLE)
         if reported and (is_reported_settled or debt):
             return str(reported.get("fate")), str(reported.get("why"))
         if debt is None:
-            return _SETTLED
+            is_this_builds = event.build == manifest.build.id or path in manifest.owed
+            return _SENT if is_this_builds else _SETTLED_EARLIER
         if debt.standing in HOLDS:
             return HOLDS[debt.standing]
-        if self._manifest.build.delivery is Mode.AFTER_DEPLOY and not self._is_unfinished:
+        if manifest.build.delivery is Mode.AFTER_DEPLOY and not self._is_unfinished:
             return Outcome.HANDED_OVER, "`sitebeacon submit` sends it after the deploy"
         return Outcome.OWED, "no engine is known to have accepted it"

@@ -12,6 +12,9 @@ from sitebeacon.journal import Journal
 from sitebeacon.settings.parsers import suggestion
 from sitebeacon.settings.schema import FIELDS, Settings
 
+_PREFIX = "SITEBEACON_"
+_SCALARS = {name for name, field in FIELDS.items() if not isinstance(field.default, tuple)}
+
 
 def load_settings(
     configured: object, config_dir: Path, flags: Mapping[str, object] | None = None
@@ -23,6 +26,7 @@ def load_settings(
         if name not in FIELDS:
             hint = suggestion(str(name), list(FIELDS)) or f" The settings: {', '.join(FIELDS)}."
             raise SettingsError(f"There is no setting {name!r}.{hint}")
+    _refuse_stray_variables(configured)
 
     given = {
         name: (label, value)
@@ -45,15 +49,33 @@ def load_settings(
     )
 
 
+def _refuse_stray_variables(configured: Mapping[str, object]) -> None:
+    """A misspelt SITEBEACON_SUBMIT=never must not send. Names unlike ours are the owner's."""
+    for variable, value in os.environ.items():
+        name = variable.removeprefix(_PREFIX).lower()
+        if not (variable.startswith(_PREFIX) and value) or name in _SCALARS:
+            continue
+        import difflib
+
+        for meant in difflib.get_close_matches(name, FIELDS, n=1, cutoff=0.8):
+            if value in str(configured.get(meant)):  # the config file reads it
+                continue
+            if meant in _SCALARS:
+                remedy = f"Did you mean {_PREFIX}{meant.upper()}?"
+            else:
+                remedy = f"Put {meant!r}, which is a list, in the config file."
+            raise SettingsError(f"The variable {variable} would have no effect. {remedy}")
+
+
 def _sources(
     configured: Mapping[str, object], flags: Mapping[str, object]
 ) -> Iterator[tuple[str, str, object]]:
     """Each setting's name, what its source calls it, and its value; the weakest first."""
     yield "key", "INDEXNOW_KEY", os.environ.get("INDEXNOW_KEY")
-    for name, field in FIELDS.items():
+    for name in FIELDS:
         yield name, f"The setting {name!r}", configured.get(name)
-        if not isinstance(field.default, tuple):
-            variable = f"SITEBEACON_{name.upper()}"
+        if name in _SCALARS:
+            variable = _PREFIX + name.upper()
             yield name, variable, os.environ.get(variable)
         yield name, f"--{name.replace('_', '-')}", flags.get(name)
 

@@ -16,9 +16,10 @@ from pelican import Pelican, autoreload, parse_arguments, signals
 from pelican.log import console
 
 from sitebeacon.adapting import ErrorWatch
-from sitebeacon.errors import SitebeaconError
+from sitebeacon.errors import SettingsError, SitebeaconError
 from sitebeacon.journal import Message
 from sitebeacon.settings import Settings, load_settings, parse_site_url
+from sitebeacon.settings.schema import FIELDS
 
 if TYPE_CHECKING:
     from pelican.generators import Generator
@@ -85,6 +86,7 @@ class _Receivers:
         with _without_traceback():
             config_dir = Path(arguments.settings or ".").parent
             settings = load_settings(pelican.settings["SITEBEACON"], config_dir)
+            _refuse_loose_settings(pelican.settings)
             if not pelican.settings["SITEURL"]:
                 log.info("sitebeacon: skipped, since SITEURL is empty")
             elif _calls_to(autoreload) or arguments.listen or "livereload" in sys.modules:
@@ -111,6 +113,15 @@ class _Receivers:
         with _without_traceback():
             written = build.pipeline.write(build.collector.pages(), logged_errors=logged_errors)
             written.fail_if_undelivered(written.finish())
+
+
+def _refuse_loose_settings(settings: dict[str, Any]) -> None:
+    """Other plugins take theirs at the top level, so owners will try that."""
+    for name in FIELDS.keys() - settings["SITEBEACON"].keys():
+        if (loose := f"SITEBEACON_{name.upper()}") in settings:
+            raise SettingsError(
+                f"{loose} would have no effect. Write SITEBEACON = {{{name!r}: ...}} instead."
+            )
 
 
 def _calls_to(function: Callable[..., object]) -> int:
