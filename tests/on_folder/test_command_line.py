@@ -62,11 +62,12 @@ def test_later_pages_of_a_listing_are_not_sent_when_entries_shift(folder):
 
 def test_pelicans_later_pages_are_told_from_numbered_tags_by_their_title(folder):
     titles = {"tag/a.html": "A", "tag/a2.html": "A", "tag/py.html": "Py", "tag/py3.html": "Py 3"}
+    titles |= {"index.html": "Blog", "index2.html": "Blog - Seite 2", "index3.html": "Photos"}
     for entry in ("old", "new"):
         for file, title in titles.items():
             folder.write(f"site/{file}", document(title, f"<p>{entry} in {file}</p>"))
         sent = folder.establish()
-    assert sent == set(titles) - {"tag/a2.html"}
+    assert sent == set(titles) - {"tag/a2.html", "index2.html", "index.html"} | {""}
 
 
 def test_drafts_and_empty_files_are_left_out(folder):

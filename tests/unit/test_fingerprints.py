@@ -99,6 +99,19 @@ EDITS = {
         "<button>How do I uninstall it?</button>",
         "text",
     ),
+    "a price on a button": ("<button>Buy for $10</button>", "<button>Buy for $12</button>", "text"),
+    "a dialog": ("<dialog>Rome</dialog>", "<dialog>Oslo</dialog>", "text"),
+    "the year of a house": ("<p>Built 2003.</p>", "<p>Built 2013.</p>", "text"),
+    "a download aside": (
+        '<aside><a href="1.zip">Get</a></aside>',
+        '<aside><a href="2.zip">Get</a></aside>',
+        "links",
+    ),
+    "a card's footer": (
+        '<div class="card-footer"><a href="/b">$10</a></div>',
+        '<div class="card-footer"><a href="/b">$12</a></div>',
+        "text",
+    ),
     "what is struck out": ("<p><del>30</del> 40</p>", "<p>30 <del>40</del></p>", "text"),
     "a footnote": (
         '<aside class="footnote">a</aside>',
@@ -120,6 +133,8 @@ NOISE_IN_A_THEME = {
     "file date": '<article><footer class="post-info"><abbr class="modified">N</abbr></footer>BODY</article>',
     "sidebar": '<div id="c">BODY</div><div id="sidebar">Recent: <a href="/N">The post N</a></div>',
     "banner outside main": "<div>Release N is out</div><main>BODY</main>",
+    "dialog": "<dialog>Search N pages</dialog>BODY",
+    "bare build stamp": "BODY<p>Built on 2026-05-0N</p>",
     "bare copyright": "BODY<p>&copy; 2019-202N The project</p>",
     "bare build date": "BODY<p>Last updated on May N, 2026.</p>",
 }
@@ -158,6 +173,8 @@ def test_noise_in_a_theme(name):
     [
         "<p>Text.</p><aside>Use N volts.</aside>",
         '<header class="hero"><h2>Now N</h2></header><p>Text.</p>',
+        '<div class="hero"><p>N days left</p></div><main><p>Text.</p></main>',
+        "<main><p>Text.</p></main><article>N more</article>",
         "<div><h2>Fast</h2><p>N times.</p></div><main><p>Text.</p></main>",
     ],
 )

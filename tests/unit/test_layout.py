@@ -10,6 +10,9 @@ from tests.support.reading import SITE
 NAMELESS_THEMES = {
     "divs": '<div class="k">{menu}</div><div class="w"><div class="l">{body}</div><div class="r">{links}</div></div><div class="z">{stamp}</div>',
     "a table": "<table><tr><td>{menu}</td><td>{body}</td></tr></table><center>{stamp}</center>",
+    "a middle row": '<div class="r">Acme</div><div class="r"><div>{menu}</div><div>{body}</div></div><div class="r">{stamp}</div>',
+    "a row for the menu": "<table><tr><td>Acme<tr><td>{menu}<tr><td>{body}<tr><td>{stamp}</table>",
+    "a wrapper named per page": '<div id="page-{page}"><div class="k">{menu}</div>{body}<div>{stamp}</div></div>',
     "bare text": "{menu}{body}<hr>{stamp}",
     "no boxes": "<p>{menu}</p>{body}<p>{stamp}</p>",
     "inside article": '<article>{body}<div class="m">Also: {links}</div></article><div>{stamp}</div>',
@@ -28,6 +31,7 @@ def test_a_theme_that_names_nothing_is_learned(tmp_path, name):
                 ),
                 body=f"<h1>{page}</h1><p>{text}</p><p>And {text} again.</p>",
                 stamp=f"Release {release}",
+                page=page,
             )
             (tmp_path / f"{page}.html").write_text(
                 f"<title>{page} | Site {release}</title>{markup}", "utf-8"

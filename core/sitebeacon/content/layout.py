@@ -20,6 +20,7 @@ from sitebeacon.content.html import Element
 
 SAMPLE_SIZE = 24
 _DEEPEST = 10
+_LAST_POSITION = 6
 _CONTAINERS = {
     "div",
     "main",
@@ -125,6 +126,7 @@ class _Survey:
         for number, (parent, *_) in parents.items():
             for step, children in _steps(parent).items():
                 places[step][number] = children
+        places |= _unnamed_places(parents, places)
         with_prose = {
             number
             for number, (parent, *_) in parents.items()
@@ -170,6 +172,32 @@ class _Survey:
         return on_every_page and (not landmarks or (is_named and "article" not in landmarks))
 
 
+def _unnamed_places(parents: Occurrences, named: dict[str, Occurrences]) -> dict[str, Occurrences]:
+    """By position, the boxes that no name picks out: a middle row, or a wrapper named per page."""
+    recurring = (found.values() for found in named.values() if len(found) > 1)
+    known = {elements[0] for pages in recurring for elements in pages if len(elements) == 1}
+    places: dict[str, Occurrences] = defaultdict(dict)
+    for number, (parent, *_) in parents.items():
+        for step, elements in _positions(parent).items():
+            places[step][number] = elements
+    return {
+        step: found
+        for step, found in places.items()
+        if 2 * sum(box not in known for (box,) in found.values()) > len(parents)
+    }
+
+
+def _positions(parent: Element) -> dict[str, list[Element]]:
+    """The first few boxes of each tag, as `div:1`, `div:2` and so on."""
+    seen: Counter[object] = Counter()
+    found = {}
+    for box in parent.iterchildren(*_CONTAINERS):
+        seen[box.tag] += 1
+        if seen[box.tag] <= _LAST_POSITION:
+            found[f"{box.tag!s}:{seen[box.tag]}"] = [box]
+    return found
+
+
 def _tag(step: str) -> str:
     return re.split(r"[.#:]", step)[0]
 
@@ -201,6 +229,8 @@ def _find(
         step, _, rest = place.partition(" > ")
         wanted.setdefault(step, []).append(rest)
     children = _steps(parent) if wanted else {}
+    if wanted.keys() - children.keys():
+        children |= _positions(parent)
     found = []
     for step in wanted.keys() & children.keys():
         elements = children[step]

@@ -18,12 +18,14 @@ _GENERATED = re.compile(
 )
 # An author may use these names too, so they count only on a box that is mostly links.
 _NAVIGATION = re.compile(
-    r"\b(?:nav|navbar|navigation|sidebar|sphinxsidebar|breadcrumbs?|footer|widget|toc|blogroll"
+    r"\b(?:nav|navbar|navigation|breadcrumbs?|toc|blogroll"
     r"|pagination|paginator|pager|prev|neighbou?rs|related|similar|share)\b"
 )
+# These tell only where a box stands, so amid the content a lone link in one is the author's.
+_MARGIN = re.compile(r"\b(?:sidebar|sphinxsidebar|footer|widget)\b")
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "complementary", "search", "dialog"}
 _PERMALINK_SIGNS = {"¶", "#", "§", "🔗", "⚓", "⚓︎", "\u200b", "\uf0c1"}
-_LANDMARKS = ("aside", "header", "footer", "nav")
+_LANDMARKS = ("aside", "dialog", "header", "footer", "nav")
 _BOXES = (*_LANDMARKS, "div", "section", "ul", "ol", "dl", "form", "p")
 _CIPHERTEXT = re.compile(r"\s*[\w+/=;]{40,}\s*", re.ASCII)
 _NAV_TAG = re.compile(rb"<(/?)nav\b[^<>]*>")
@@ -51,6 +53,11 @@ def _is_generated(name: str) -> bool:
 @functools.lru_cache(maxsize=8192)
 def _suggests_navigation(name: str) -> bool:
     return bool(_NAVIGATION.search(_words(name)))
+
+
+@functools.lru_cache(maxsize=8192)
+def _suggests_margin(name: str) -> bool:
+    return bool(_MARGIN.search(_words(name)))
 
 
 def strip_generated(content: Element) -> None:
@@ -136,7 +143,7 @@ def _strip_around(main: Element, body: Element) -> None:
 
 
 def _is_feature(box: Element) -> bool:
-    if box.tag == "section" or _has(box, "h1"):
+    if box.tag in ("section", "article") or "hero" in box.get("class", "") or _has(box, "h1"):
         return True
     return _has(box, "h2", "h3") and _has(box, "p") and not is_mostly_links(box)
 
@@ -147,7 +154,7 @@ def _has(box: Element, *tags: str) -> bool:
 
 def _is_furniture(box: Element) -> bool:
     tag, attributes = box.tag, box.attrib
-    if tag == "nav":
+    if tag == "nav" or (tag == "dialog" and not _is_within(box, "article", "main")):
         return True
     if tag == "footer":  # an article's has its dates and tags, or else words of its author's
         is_prose = _is_within(box, "article") and not _has(box, "a", "time", "abbr")
@@ -160,7 +167,16 @@ def _is_furniture(box: Element) -> bool:
     name = attributes.get("class") or ("" if tag == "section" else attributes.get("id", ""))
     if "section" not in name and _is_generated(attributes.get("id", "")) and tag != "section":
         return True
-    return (tag == "aside" or _suggests_navigation(name)) and is_mostly_links(box)
+    if _suggests_navigation(name):
+        return is_mostly_links(box)
+    if tag == "aside" or _suggests_margin(name):
+        return is_mostly_links(box) and not (_is_amid_content(box) and len(box.findall(".//a")) < 2)
+    return False
+
+
+def _is_amid_content(box: Element) -> bool:
+    holders = (each for each in box.iterancestors() if each.tag != "body")
+    return any(each.tag in ("article", "main") or each.find("h1") is not None for each in holders)
 
 
 def _is_within(element: Element, *tags: str) -> bool:

@@ -25,9 +25,11 @@ _TO_TEXT = etree.XSLT(
         <variable name="text"><apply-templates/></variable>
         <value-of select="normalize-space($text)"/>
       </template>
-      <template match="template|dialog|noscript|title"/>
-      <!-- "Copy" is the theme's; a longer label, such as a question that unfolds, is content. -->
-      <template match="button[string-length(normalize-space()) &lt; 18]"/>
+      <template match="template|noscript|title"/>
+      <!-- "Copy" is the theme's; a longer label, or one with a number, is content. -->
+      <template
+        match="button[string-length(normalize-space()) &lt; 18][translate(., '0123456789', '') = .]"
+      />
       <template match="del|s|strike">[-<apply-templates/>-]</template>
       <template match="{"|".join(_BLOCKS.split())}">
         <text> </text><apply-templates/><text> </text>
@@ -69,7 +71,7 @@ _LINE_END = re.compile(r"[ \t\r]+\n")
 _YEAR = r"(?:19|20)\d\d"
 _STAMP = re.compile(
     rf"(\(c\)|copyright)(\D{{0,40}}){_YEAR}(?: ?- ?{_YEAR})?"
-    r"|(last (?:updated?|modified|built)|generated|built)(?: on| at)?:?"
+    r"|(last (?:updated?|modified|built)|generated|built(?=\D{1,5}\d{4}-\d))(?: on| at)?:?"
     rf"(?: (?:{DATE_WORD})[\d,.:/-]{{0,8}}?){{0,4}} ?(?<!\d){_YEAR}[\d :.,/TZ+-]*",
     re.IGNORECASE,
 )

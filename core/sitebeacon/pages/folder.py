@@ -11,6 +11,7 @@ from sitebeacon.pages.model import Kind, Page
 
 _PAGE_FOLDER = re.compile(r"((?:.*/)?)page/(\d+)/index\.html")
 _NUMBERED_FILE = re.compile(r"((?:.*/)?(?:index|(?:tag|category|author)/[^/]*?))(\d+)\.html")
+_PAGE_NUMBER = re.compile(rb"\bpage \d", re.IGNORECASE)
 _TITLE = re.compile(rb"<title[^>]*>(.*?)</title>", re.IGNORECASE | re.DOTALL)
 
 
@@ -68,8 +69,13 @@ def _is_later_listing(folder: Path, file: str) -> bool:
         return False
     if (folder / one).is_file() and b"refresh" not in _opening(folder / one)[:1024]:  # as Hugo's is
         return False
-    # tag/python2.html may be a tag of its own, and then it has a title of its own.
-    return first.endswith("index.html") or _title(folder / first) == _title(folder / file)
+    if file.endswith("/index.html"):
+        return True
+    # tag/python2.html or index2.html may be a page of its own, and then it has a title of its own.
+    title, first_title = _title(folder / file), _title(folder / first)
+    if not first.endswith("index.html"):
+        return title == first_title
+    return set(first_title.split()) <= set(title.split()) or bool(_PAGE_NUMBER.search(title))
 
 
 def _opening(file: Path) -> bytes:
@@ -77,5 +83,5 @@ def _opening(file: Path) -> bytes:
         return stream.read(16384)
 
 
-def _title(file: Path) -> bytes | None:
-    return found[1] if (found := _TITLE.search(_opening(file))) else None
+def _title(file: Path) -> bytes:
+    return found[1] if (found := _TITLE.search(_opening(file))) else b""
