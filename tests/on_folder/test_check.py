@@ -133,3 +133,10 @@ def test_a_site_built_for_the_root_but_served_below_it(make):
     assert "may be in a folder below it" in site.cli("check", site.url, status=1).stdout
     site.host.replies["/"] = Reply(302, b"", {"Location": "/docs/"})
     assert cause in site.cli("check", site.url, status=1).stdout
+
+
+@pytest.mark.parametrize("path", ["a.html", "a", "shy.html", "sitemap.xml"])
+def test_given_a_page_or_a_file_it_checks_the_site(site, path):
+    site.page("shy.html", head='<meta name="robots" content="noindex">')
+    site.publish()
+    assert site.cli("check", site.url + path, "--json").json["site"] == site.url

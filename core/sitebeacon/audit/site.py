@@ -1,6 +1,7 @@
 """Examining a live site: its home page, manifest, key file and robots.txt, then the rest."""
 
 import contextlib
+import re
 
 from sitebeacon import files, limits, net, urls
 from sitebeacon.audit import pages, sitemaps
@@ -13,6 +14,8 @@ from sitebeacon.journal import count
 from sitebeacon.key import KeyFile
 from sitebeacon.selection.robots import Robots
 from sitebeacon.settings import Settings
+
+_FILE_NAME = re.compile(r"\.(?:x?html?|xml|gz|txt|json|pdf)/?$", re.IGNORECASE)
 
 
 def examine(
@@ -30,11 +33,12 @@ def examine(
 
 
 def site_of(url: str) -> str:
-    """The site that lists this URL as a page; else the URL itself."""
+    """The site of which this URL is a page or a file; else the URL itself."""
     with contextlib.suppress(live.Unreadable):
         manifest = live.manifest_at_or_above(url, _once(60))
         if manifest and (path := urls.below(manifest.site, url)):
-            if {path, path.rstrip("/")} & manifest.pages.keys():
+            known = (urls.identity(page) for page, _ in manifest.events())
+            if _FILE_NAME.search(path) or urls.identity(path) in known:
                 return manifest.site
     return url
 

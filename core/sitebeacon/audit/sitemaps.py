@@ -1,9 +1,8 @@
 """Examining a live sitemap."""
 
 import re
-import time
 
-from sitebeacon import limits, urls, values
+from sitebeacon import clock, limits, urls, values
 from sitebeacon.audit.findings import Findings
 from sitebeacon.clock import Patience
 from sitebeacon.history import live
@@ -57,7 +56,7 @@ def _examine_entry(site: str, location: Location, findings: Findings) -> None:
     try:
         if not _W3C_DATE.fullmatch(lastmod):
             raise ValueError
-        if values.moment(lastmod) > time.time() + 86400:  # a bare date has no zone
+        if values.moment(lastmod) > clock.now() + 86400:  # a bare date has no zone
             findings.add("sitemap-form", f"the lastmod of {url} is in the future")
     except ValueError:
         findings.add("sitemap-form", f"the lastmod of {url}, {lastmod!r}, is not a W3C date")
