@@ -53,6 +53,10 @@ def test_the_sample_site_uses_every_extension(make, validate):
         entries["a-first-loaf.html"].findtext(".//{*}image/{*}loc") == site.url + "media/loaf.svg"
     )
     assert entries["watching-dough-rise.html"].findtext(".//{*}duration") == "4"
+    assert (
+        entries["watching-dough-rise.html"].findtext(".//{*}content_loc")
+        == site.url + "media/rising.webm"
+    )
     assert site.alternates("starting-a-starter-fr.html") == {
         "en": "starting-a-starter.html",
         "fr": "starting-a-starter-fr.html",

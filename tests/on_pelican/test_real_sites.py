@@ -202,3 +202,33 @@ def test_pelican_sitemap_beside_it_gets_a_clear_message(blog, plugins):
     blog.configure(PLUGINS=plugins)
     assert "pelican-sitemap is enabled too" in blog.build().log
     assert "Written by sitebeacon" in blog.read("output/sitemap.xml")
+
+
+def test_pelican_sitemaps_patterns_still_see_a_listings_file(blog):
+    blog.configure(SITEMAP={"exclude": [r"archives\.html"]}, ARCHIVES_URL="archives")
+    blog.build()
+    assert blog.left_out == {"archives": "SITEMAP['exclude'] matches it"}
+
+
+@pytest.mark.parametrize(
+    ("link", "path"),
+    [
+        ("{static}own.jpg", "posts/own.jpg"),
+        ("{attach}own.jpg", "posts/own.jpg"),
+        ("{static}../images/a b.jpg", "images/a%20b.jpg"),
+        ("{static}/images/a%20b.jpg", "images/a%20b.jpg"),
+        ("{static}missing.jpg", None),
+    ],
+)
+def test_a_videos_metadata_is_read_as_pelican_would(blog, link, path):
+    blog.configure(STATIC_PATHS=["images", "posts"], TIMEZONE="Asia/Tokyo")
+    blog.write("content/posts/own.jpg", b"")
+    blog.write("content/images/a b.jpg", b"")
+    blog.post("posts/v", video="v.mp4", video_thumbnail=link, video_date="2026-03-01 10:00")
+    log = blog.build().log
+    entry = blog.sitemap()["v.html"]
+    if path:
+        assert entry.findtext(".//{*}thumbnail_loc") == blog.url + path
+        assert entry.findtext(".//{*}publication_date") == "2026-03-01T01:00:00+00:00"
+    else:
+        assert f"{link!r} is not a web address" in log

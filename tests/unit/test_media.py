@@ -18,7 +18,8 @@ def test_images_of_the_content_and_no_decoration():
         <picture><source srcset="c.webp"><img src="c.png"></picture>
         <img src="blank.gif" data-src="//cdn.example/lazy.png">
         <img src="data:image/png;base64,AAAA"><img class="twemoji" src="e.svg"><img src="i.png" width="16">
-        <img src="https://img.shields.io/x"><img src="https://ci.example/w/badge.svg"><img src=""><img src="/colab-badge.svg"></main>
+        <img src="https://img.shields.io/x"><img src="https://ci.example/w/badge.svg"><img src=""><img src="/colab-badge.svg">
+        <img src="/badge_logo.svg"><img src="/gh/r.svg?style=svg"><img src="/status?svg=true"></main>
         """)
     local = ["a%20b.png", "small.png", "w_1,h_2.png", "big.png", "c.png", "c.webp"]
     assert list(facts.images) == [f"{SITE}p/{name}" for name in local] + [
@@ -106,3 +107,28 @@ def test_a_bad_optional_field_is_dropped_alone(field, value):
     facts = examine_body(CLIP, **{f"video_{field}": value}, **ABOUT)
     assert list(facts.videos[0]) == ["thumbnail_loc", "title", "description", "content_loc"]
     assert field in facts.problems[0]
+
+
+def test_descriptions_without_an_address_go_to_the_players_in_order():
+    described = [{"thumbnail": "1.jpg", "rating": 1}, {"thumbnail": "2.jpg", "rating": 2}]
+    body = '<video src="a.mp4"></video><video src="b.mp4"></video>'
+    videos = examine_body(body, video=described, **ABOUT).videos
+    assert [(v["content_loc"][-5:], v["rating"]) for v in videos] == [
+        ("a.mp4", "1.0"),
+        ("b.mp4", "2.0"),
+    ]
+
+
+def test_one_video_in_two_formats_is_listed_once():
+    body = '<video poster="a.jpg"><source src="a.webm"><source src="a.mp4"></video>'
+    assert len(examine_body(body, video="a.mp4", **ABOUT).videos) == 1
+
+
+def test_a_channels_live_stream_is_not_a_video():
+    embed = '<iframe src="https://www.youtube.com/embed/live_stream?channel=x"></iframe>'
+    assert not examine_body(embed, **ABOUT).videos
+
+
+def test_an_admonitions_label_is_not_a_description():
+    body = f'<div><p class="admonition-title">Note</p><p>It runs.</p></div>{CLIP}'
+    assert examine_body(body, title="Page").videos[0]["description"] == "It runs."

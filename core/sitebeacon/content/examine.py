@@ -122,6 +122,7 @@ class Examiner(NamedTuple):
             for tree in trees
             for paragraph in tree.iter("p", "li")
             if next(paragraph.iter("video", "iframe"), None) is None
+            if "title" not in paragraph.get("class", "")  # an admonition's "Note"
         )
         return {
             "title": page.declared.title or heading or told.title,

@@ -13,7 +13,8 @@ _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,+|\s[^,]*|$)")
 _DECORATIVE_CLASS = re.compile(r"emoji|(?<![a-z])(?:icon|logo|badge|avatar)s?(?![a-z])", re.I)
 _DECORATIVE_URL = re.compile(
     r"//(?:[^/]+\.)?(?:shields|badgen?|badges|gravatar)\.[^/]+/|/(?:icons?|\w*emoji\w*)[/@]"
-    r"|[/_-]badges?(?:/|\.svg|\?|$)|/favicon[^/]*$|\.svg\?branch=",
+    r"|[/_-]badges?(?:/|[\w-]*\.svg|\?|$)|/favicon[^/]*$"
+    r"|\.svg\?(?:branch|style)=|[?&]svg=true",
     re.IGNORECASE,
 )
 _ICON_SIZE = re.compile(r"(?:[12]?\d|3[0-2])(?:px)?")
@@ -61,7 +62,7 @@ def sitemap_url(base: str, link: str, what: str, problems: list[str]) -> str | N
     link = link.strip()
     if not link or link.lower().startswith(("data:", "blob:", "about:", "#")):
         return None
-    url = urls.resolve(base, link)
+    url = None if link[0] == "{" else urls.resolve(base, link)  # a placeholder left unfilled
     if url is None:
         problems.append(f"{what} is left out: {link[:80]!r} is not a web address")
     elif len(url) > limits.URL_LENGTH:

@@ -12,7 +12,7 @@ from sitebeacon.pages.declared import VideoFields
 
 _YOUTUBE = re.compile(
     r"//(?:(?:www\.|m\.)?youtube(?:-nocookie)?\.com/(?:embed/|shorts/|watch\?(?:\S*&)?v=)"
-    r"|youtu\.be/)(?!videoseries)([\w-]+)",
+    r"|youtu\.be/)(?!videoseries|live_stream)([\w-]+)",
     re.ASCII,
 )
 _VIMEO = re.compile(
@@ -114,8 +114,9 @@ def complete(
     for mention in mentions:
         fields = _standard(mention, base, problems)
         # A description with no address of its own is of the next video that has one.
-        same = (v for v in videos if not _identities(v) or _identities(v) & _identities(fields))
-        if (video := next(same, None)) is None:
+        same = [v for v in videos if _identities(v) & _identities(fields)]
+        waiting = [v for v in videos if not _identities(v)] if _identities(fields) else []
+        if (video := next(iter(same or waiting), None)) is None:
             videos.append(fields)
         else:
             video.update(fields | video)
@@ -145,9 +146,12 @@ def _standard(mention: Mapping[str, str], base: str, problems: list[str]) -> Vid
 
 
 def _identities(video: VideoFields) -> set[str]:
+    """A hosted video's id; a file's address less its format, since one video comes in several."""
     links = (video[field] for field in ("content_loc", "player_loc") if field in video)
     return {
-        hosted[1] if (hosted := _YOUTUBE.search(link) or _VIMEO.search(link)) else link
+        hosted[1]
+        if (hosted := _YOUTUBE.search(link) or _VIMEO.search(link))
+        else _VIDEO_FILE.sub(" ", link)
         for link in links
     }
 

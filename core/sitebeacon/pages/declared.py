@@ -1,5 +1,7 @@
 """What an author declares in a page's front matter or metadata."""
 
+import contextlib
+import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, tzinfo
 from typing import NamedTuple, TypeVar
@@ -9,6 +11,7 @@ from sitebeacon import values
 T = TypeVar("T")
 VideoFields = dict[str, str]
 
+_DATE_FIELD = re.compile("date|published", re.IGNORECASE)
 _MODIFIED = ("modified", "updated", "lastmod", "last_modified")
 _LABELS = ("tags", "category", "categories", "author", "authors", "series", "subtitle", "cover")
 
@@ -61,7 +64,7 @@ class Declared(NamedTuple):
             published=published,
             modified=max(edits, default=published),
             opted_out=parsed("sitemap", values.yes_no) is False,
-            videos=tuple(_videos(fields)),
+            videos=tuple(_videos(fields, zone)),
             problems=tuple(problems),
         )
 
@@ -77,7 +80,7 @@ def _labels(value: object) -> Iterable[str]:
     return (text for item in items if item and " at 0x" not in (text := str(item)))
 
 
-def _videos(fields: Mapping[str, object]) -> Iterable[VideoFields]:
+def _videos(fields: Mapping[str, object], zone: tzinfo) -> Iterable[VideoFields]:
     """`video` is a URL, a mapping or a list; `video_title` and the like add to the first."""
     given = fields.get("video") or fields.get("videos") or []
     videos = [
@@ -89,4 +92,8 @@ def _videos(fields: Mapping[str, object]) -> Iterable[VideoFields]:
     if flat:
         videos[:1] = [(videos[0] if videos else {}) | flat]
     for video in videos:
-        yield {str(name): str(value) for name, value in video.items() if value is not None}
+        texts = {str(name): str(value) for name, value in video.items() if value is not None}
+        for name in filter(_DATE_FIELD.search, texts):
+            with contextlib.suppress(ValueError):  # reported with the video's other faults
+                texts[name] = values.w3c(values.moment(texts[name], zone))
+        yield texts

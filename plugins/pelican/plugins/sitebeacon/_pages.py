@@ -3,11 +3,13 @@
 import functools
 import html
 import os
+import posixpath
 import re
 from collections.abc import Iterable, Mapping
 from datetime import UTC
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import pelican
 from pelican.contents import Article, Content
@@ -24,7 +26,7 @@ Context = Mapping[str, Any]
 # What typogrify and docutils put in a title.
 _TITLE_MARKUP = re.compile(r"</?(?:span|tt|em|strong|cite|code)\b[^>]*>")
 _ANY_MARKUP = re.compile(r"</?[a-zA-Z][^>]*>")
-_STATIC = re.compile(r"^\{(?:static|filename)\}/?")
+_STATIC = re.compile(r"\{(?:static|filename|attach)\}(.+)")
 _ARTICLE_LISTINGS = ("index", "archives")
 _LABEL_LISTINGS = ("tags", "categories", "authors")
 
@@ -87,7 +89,8 @@ class Collector:
         save_as = save_as.replace(os.sep, "/").removeprefix("./")
         path = urls.path_of_file(save_as) if link is None else urls.path_of_page(save_as, link)
         home = self._home(settings)
-        typed = link or save_as.removesuffix("index.html")
+        # pelican-sitemap's patterns see a post's link, but a listing's file.
+        typed = link if link and metadata else save_as.removesuffix("index.html")
         below_main = (urls.below(self._site.url, home) or "") + typed
         return Page(file, home + path, withheld=self._legacy.refusal(below_main, metadata))
 
@@ -99,7 +102,7 @@ class Collector:
         is_article = isinstance(content, Article)
         zone = getattr(content, "timezone", None) or UTC
         declared = Declared.read(metadata, zone).with_links(
-            lambda link: _STATIC.sub(self._site.url, link)
+            functools.partial(self._static_url, content, context)
         )
         group = min(str(version.source_path) for version in (content, *content.translations))
         return page._replace(
@@ -111,6 +114,14 @@ class Collector:
             ),
             translation=Translation(group, content.lang, content.lang == self._language),
         )
+
+    def _static_url(self, content: Any, context: Context, link: str) -> str | None:
+        """Where `{static}a.jpg` leads, which Pelican works out only within a post's body."""
+        if not (found := _STATIC.fullmatch(link)):
+            return None
+        source = posixpath.normpath(posixpath.join("/", content.relative_dir, unquote(found[1])))
+        static = context["static_content"].get(source.lstrip("/"))
+        return urls.resolve(self._site.url, urls.encode_file(static.url)) if static else None
 
     def _template_page(self, file: str, context: Context) -> Page:
         save_as, paginated = context["output_file"], context.get("articles_page")
