@@ -60,7 +60,8 @@ class KeyFile:
         if self.file is None:
             return
         target = output / self.file
-        if target.is_file() and not parsers.KEY.fullmatch(text_of(target.read_bytes())):
+        held = text_of(target.read_bytes()) if target.is_file() else ""
+        if held and not parsers.KEY.fullmatch(held):
             raise SettingsError(
                 "The key file would overwrite a file that holds something else. "
                 "Remove that file or choose another 'key_location'."

@@ -117,6 +117,12 @@ def test_a_url_outside_the_keys_folder_is_reported_and_not_owed(folder):
     assert folder.engine.payloads[0]["keyLocation"] == folder.url + "project/key.txt"
 
 
+def test_an_empty_key_file_is_filled(folder):
+    folder.write(f"site/{KEY}.txt", "\n")
+    folder.build()
+    assert folder.read(f"site/{KEY}.txt") == KEY
+
+
 def test_a_key_file_hosted_elsewhere_is_not_written(make):
     folder = make(Folder, base="project/").pages("index")
     folder.host.replies["/k.txt"] = Reply(200, b"\xef\xbb\xbf " + KEY.encode() + b"\r\n")
