@@ -16,7 +16,9 @@ HOSTED_FILE_BYTES = 25_000_000
 # Our own, well above real sites.
 SITE_URLS = 2_000_000
 PAGE_BYTES = 32 * MB
+PAGE_TAGS = 1_000_000
 MANIFEST_BYTES = 256 * MB
+MANIFEST_WEIGHT = 11 * SITE_URLS  # a value is 1 and a list 4, so a page that is owed is 10
 REPLY_BYTES = 1 * MB
 FETCHED_SITEMAPS = 200
 REDIRECTS = 5

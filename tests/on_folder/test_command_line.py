@@ -129,7 +129,12 @@ def test_links_that_loop_or_leave_the_folder_are_not_followed(folder):
 
 
 def test_a_page_past_the_limits_is_listed_and_compared_by_its_bytes(folder):
-    pages = {"deep.html": "<div>" * 5000, "huge.html": "<p>" + "x" * 34_000_000}
+    folder.cap_resources()
+    pages = {
+        "deep.html": "<div>" * 5000,
+        "dense.html": "<p>a" * 7_000_000,
+        "huge.html": "<p>" + "x" * 34_000_000,
+    }
     for name, text in pages.items():
         folder.write(f"site/{name}", text.encode())
     assert set(pages) < folder.establish()

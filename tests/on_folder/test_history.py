@@ -69,6 +69,7 @@ def test_a_deploy_that_drops_the_manifest_gets_a_loud_warning(folder):
 
 
 BOMB = gzip.compress(b" " * 1_000_000) * 300
+TINY_VALUES = gzip.compress(b"[") + gzip.compress(b'"ab",' * 200_000) * 250
 UNREADABLE = {
     "answers 503": Reply(503),
     "answers 401": Reply(401),
@@ -78,6 +79,7 @@ UNREADABLE = {
     "was cut off": Reply(200, b'{"format": 1, "pag', {"Content-Length": 999}),
     "not valid JSON": Reply(200, b'{"format": 1, "pag'),
     "not a sitebeacon manifest": Reply(200, b"[" * 100_000),
+    "is not a sitebeacon": Reply(200, TINY_VALUES, {"Content-Encoding": "gzip"}),
     "'site' is missing or malformed": Reply(200, b'{"format": 1, "site": 7}'),
     "over 256 MB": endless(),
     "is over 256": Reply(200, BOMB, {"Content-Encoding": "gzip"}),
@@ -91,6 +93,7 @@ def test_an_unreadable_manifest_makes_every_page_owed_once(folder, why):
     lastmods = folder.lastmods
     folder.delete("site/b.html")
     folder.host.replies[MANIFEST] = UNREADABLE[why]
+    folder.cap_resources()
     assert folder.publish() == EVERYTHING
     assert why in folder.last.stderr
     assert "history is unknown" in folder.last.stderr

@@ -97,6 +97,10 @@ class Project:
     def next_day(self, days=1):
         self.env["SOURCE_DATE_EPOCH"] = str(int(self.env["SOURCE_DATE_EPOCH"]) + days * DAY)
 
+    def cap_resources(self):
+        """From here on, a run that needs over 2 GB or a minute of processor time fails."""
+        self.env["CAP_RESOURCES"] = "1"
+
     def environment(self, **changes):
         return {
             name: str(value) for name, value in (self.env | changes).items() if value is not None

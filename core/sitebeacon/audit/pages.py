@@ -52,7 +52,7 @@ def _examine_reply(site: str, reply: net.Reply, findings: Findings) -> None:
     source = html.as_utf8(reply.body)
     try:
         told = head.read(html.parse(source), source, url)
-    except html.TooDeep:
+    except html.TooComplex:
         return
     canonical = told.canonical and (site if told.canonical + "/" == site else told.canonical)
     if told.refusal in (head.MARKED_NOINDEX, head.REDIRECTS):

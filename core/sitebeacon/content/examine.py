@@ -43,8 +43,9 @@ class Examiner(NamedTuple):
             page = Page(page.file, page.url, Kind.PAGE if page.entries else page.kind)
         try:
             return self._examine_html(page, source, digest)
-        except html.TooDeep:
-            return by_bytes(digest, "its elements nest too deeply, so any new byte is a change")
+        except html.TooComplex:
+            why = "its elements are too many or nest too deeply"
+            return by_bytes(digest, f"{why}, so any new byte is a change")
 
     def _examine_html(self, page: Page, source: bytes, digest: str) -> Facts:
         has_video_data = b"VideoObject" in source

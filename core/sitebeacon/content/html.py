@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from lxml import etree
 
-from sitebeacon import files
+from sitebeacon import files, limits
 
 Element: TypeAlias = etree._Element
 
@@ -19,8 +19,8 @@ _HEAD_TAGS = {"base", "link", "meta", "noscript", "script", "style", "template",
 _STRAY_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 
 
-class TooDeep(Exception):
-    """The parser gave up part-way, so the tree lacks some of the page."""
+class TooComplex(Exception):
+    """The tree would take too much memory, or nests too deeply for the parser to finish it."""
 
 
 def as_utf8(data: bytes) -> bytes:
@@ -29,6 +29,8 @@ def as_utf8(data: bytes) -> bytes:
 
 def parse(source: bytes) -> Element:
     """The `html` element of UTF-8 source. It always has a `body`."""
+    if len(source) > limits.PAGE_TAGS and source.count(b"<") > limits.PAGE_TAGS:
+        raise TooComplex
     # libxml2 mislays what follows these end tags; browsers add it to the body.
     end = source.find(b"</body>")
     if end < 0 or not _PROPER_END.fullmatch(source, end):
@@ -37,7 +39,7 @@ def parse(source: bytes) -> Element:
     if root is None:
         root = etree.Element("html")
     elif any(error.type_name == "ERR_RESOURCE_LIMIT" for error in _PARSER.error_log):
-        raise TooDeep
+        raise TooComplex
     if root.find("body") is None:
         etree.SubElement(root, "body")
     # libxml2 does not know that an HTML5 element ends a head which was never closed.

@@ -109,7 +109,7 @@ class Reader:
             if isinstance(data, bytes):
                 try:
                     yield (source := html.as_utf8(data)), html.parse(source)
-                except html.TooDeep:
+                except html.TooComplex:
                     continue
 
     def _examine(self, digests: list[str], progress: Progress | None) -> Iterator[Facts | None]:

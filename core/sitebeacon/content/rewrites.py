@@ -22,7 +22,7 @@ def body_after_rewrites(body: str, rendered: str, final: str) -> str:
     try:
         before = _parse(rendered.replace(body, edge + body + edge, 1))
         after = _parse(final)
-    except html.TooDeep:
+    except html.TooComplex:
         return body
     edges = list(before.iter(_EDGE))
     holder = edges[0].getparent() if len(edges) == 2 else None

@@ -98,7 +98,8 @@ def decode(data: bytes, origin: str) -> Manifest:
     if len(data) > limits.MANIFEST_BYTES:
         raise InvalidManifest(f"it is over {limits.MANIFEST_BYTES // limits.MB} MB")
     # Tiny values take many times their size in memory, and no manifest is made of them.
-    if 4 * (data.count(b"[") + data.count(b"{")) + data.count(b",") > len(data) // 2 + 1000:
+    weight = 4 * (data.count(b"[") + data.count(b"{")) + data.count(b",")
+    if weight > min(len(data) // 2, limits.MANIFEST_WEIGHT) + 1000:
         raise InvalidManifest("it is not a sitebeacon manifest")
     try:
         document = json.loads(files.decode(data))

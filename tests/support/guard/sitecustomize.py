@@ -1,6 +1,7 @@
 """Refuses any connection or name look-up beyond loopback, in every Python process of the suite.
 
 The attempt is also logged, so that code which swallows the error still fails its test.
+On request it also caps the process's memory and processor time.
 """
 
 import ipaddress
@@ -31,3 +32,9 @@ def _refuse_other_hosts(event, arguments):
 
 
 sys.addaudithook(_refuse_other_hosts)
+
+if os.environ.get("CAP_RESOURCES") and sys.platform == "linux":
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+    resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
