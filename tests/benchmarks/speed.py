@@ -7,7 +7,6 @@ import contextlib
 import json
 import os
 import signal
-import statistics
 import sys
 import tempfile
 import time
@@ -91,6 +90,10 @@ def mkdocs(_):
         site.forget()
         site.append("docs/s0/p0.md", "More.\n")
         share(site, "1,000 Material pages, new machine")
+        site.deploy()
+        site.forget()
+        site.pages("new")
+        share(site, "The same with a page added, which changes every page's menu")
         dev_server_share(
             site, "mkdocs serve", "Serving on", "mkdocs", "serve", "-a", "127.0.0.1:8471"
         )
@@ -132,7 +135,8 @@ def folder(_, sizes=(20_000, 100_000)):
                     text = corpus.html(number).replace("</article>", f"{more}</article>")
                     site.write(f"site/s{number // 500}/p{number}/index.html", text.encode())
                 os.sync()
-                loop = statistics.median(measured(site, "loop")[0] for _ in range(3))
+                # The quickest, since a run that has to go to the disk would flatter us.
+                loop = min(measured(site, "loop")[0] for _ in range(5))
                 seconds, peak = measured(site, *site.command)
                 print(
                     f"{size:,} pages, {label}: {seconds / loop:.1f} times the loop "
