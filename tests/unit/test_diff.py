@@ -5,11 +5,14 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sitebeacon import limits
 from sitebeacon.content.facts import Content, Facts, Method, digest_of
 from sitebeacon.history import codec
 from sitebeacon.history.diff import Baseline, Circumstances, compare
 from sitebeacon.history.manifest import Build, Change, Manifest, Mode
+from sitebeacon.journal import Journal
 from sitebeacon.pages.model import Page
+from sitebeacon.report import advice
 from sitebeacon.selection.catalogue import Listed
 
 SITES = st.dictionaries(st.sampled_from(["", *"abcdefgh"]), st.sampled_from("123"))
@@ -91,3 +94,22 @@ def test_the_manifest_of_100000_pages_stays_under_25_mb_with_every_page_owed():
         for n in range(100_000)
     }
     assert sum(map(len, codec.encode(as_manifest(step(site))))) < 25_000_000
+
+
+def test_the_manifest_of_100_000_owed_pages_suits_every_host():
+    found = step(
+        {f"reference/section-{n // 500}/a-page-with-a-long-name-{n}/": "1" for n in range(100_000)}
+    )
+    found.pages = {path: record._replace(inputs="0" * 12) for path, record in found.pages.items()}
+    stored = b"".join(codec.encode(as_manifest(found)))
+    assert len(stored) < limits.HOSTED_FILE_BYTES
+    assert len(codec.decode(stored, "").owed) == 100_000
+
+
+def test_a_manifest_that_some_hosts_refuse_gets_a_warning(tmp_path):
+    (tmp_path / "sitebeacon.json").write_bytes(bytes(26_000_000))
+    shown = []
+    journal = Journal(None, shown.append)
+    advice.about_manifest(as_manifest(step({})), tmp_path, journal)
+    journal.conclude("done", is_warning=False)
+    assert "is 26 MB" in shown[0].text
