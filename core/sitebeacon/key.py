@@ -87,6 +87,11 @@ def text_of(key_file: bytes) -> str:
     return files.decode(key_file).strip()
 
 
+def text_if_small(file: Path) -> str | None:
+    """What a file holds, if it is small enough to be a key file."""
+    return text_of(file.read_bytes()) if file.is_file() and file.stat().st_size < 1024 else None
+
+
 def find_key(output: Path, location: str | None) -> str | None:
     """The key of a built site, read from its key file, unless there are several."""
     pattern = glob.escape(location or "/").replace("<key>", "*")
@@ -96,8 +101,7 @@ def find_key(output: Path, location: str | None) -> str | None:
     keys = {
         text
         for file in output.glob(pattern)
-        if file.is_file() and file.stat().st_size < 1024
-        if parsers.KEY.fullmatch(text := text_of(file.read_bytes()))
+        if (text := text_if_small(file)) and parsers.KEY.fullmatch(text)
         if "*" not in pattern.replace("[*]", "") or text in file.name
     }
     return keys.pop() if len(keys) == 1 else None

@@ -67,8 +67,8 @@ class Pipeline:
             catalogue, reader = self._read(pages, progress)
             lock.enter_context(job.state.locked())
             history, live_robots, wait_left = self._recall(reader, catalogue)
-            plan = policy.CLOSED_TO_CRAWLERS if catalogue.is_closed_to_crawlers else self._plan
-            plan = plan if self._plan.is_history else self._plan
+            is_closed = catalogue.is_closed_to_crawlers and self._plan.is_history
+            plan = policy.CLOSED_TO_CRAWLERS if is_closed else self._plan
 
             build = self._identify(catalogue, history, plan)
             circumstances = diff.Circumstances(

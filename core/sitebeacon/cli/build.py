@@ -13,6 +13,7 @@ from sitebeacon.cli import terminal
 from sitebeacon.cli.options import Config, settings_options
 from sitebeacon.errors import SettingsError
 from sitebeacon.settings import parse_site_url
+from sitebeacon.settings.loading import variable_of
 from sitebeacon.settings.schema import FIELDS
 
 
@@ -51,7 +52,7 @@ def build(
     settings = file.settings(flags)
 
     def folder_setting(name: str, flag: object) -> object:
-        weaker = os.environ.get(f"SITEBEACON_{name.upper()}") or file.values.get(name)
+        weaker = os.environ.get(variable_of(name)) or file.values.get(name)
         return weaker if flag is None else flag
 
     url = parse_site_url(folder_setting("site_url", site_url), "--site-url")

@@ -5,6 +5,7 @@ This is the part that goes by names and roles. layout.py finds what no name give
 
 import functools
 import re
+from collections.abc import Callable
 
 from lxml import etree
 
@@ -40,24 +41,19 @@ _HAS_TEXT_OF_ITS_OWN = etree.XPath(
 _MAIN = etree.XPath("(.//*[@role='main'])[1]")
 
 
-@functools.lru_cache(maxsize=8192)
-def _words(name: str) -> str:
-    return re.sub(r"_+|(?<=[a-z])(?=[A-Z])", "-", name).lower()
+def _name_test(pattern: re.Pattern[str]) -> Callable[[str], bool]:
+    """Whether a class or id has a pattern among its words, however they are joined."""
+
+    @functools.lru_cache(maxsize=8192)
+    def test(name: str) -> bool:
+        return bool(pattern.search(re.sub(r"_+|(?<=[a-z])(?=[A-Z])", "-", name).lower()))
+
+    return test
 
 
-@functools.lru_cache(maxsize=8192)
-def _is_generated(name: str) -> bool:
-    return bool(_GENERATED.search(_words(name)))
-
-
-@functools.lru_cache(maxsize=8192)
-def _suggests_navigation(name: str) -> bool:
-    return bool(_NAVIGATION.search(_words(name)))
-
-
-@functools.lru_cache(maxsize=8192)
-def _suggests_margin(name: str) -> bool:
-    return bool(_MARGIN.search(_words(name)))
+_is_generated = _name_test(_GENERATED)
+_suggests_navigation = _name_test(_NAVIGATION)
+_suggests_margin = _name_test(_MARGIN)
 
 
 def strip_generated(content: Element) -> None:

@@ -114,8 +114,9 @@ def complete(
     for mention in mentions:
         fields = _standard(mention, base, problems)
         # A description with no address of its own is of the next video that has one.
-        same = [v for v in videos if _identities(v) & _identities(fields)]
-        waiting = [v for v in videos if not _identities(v)] if _identities(fields) else []
+        identities = _identities(fields)
+        same = [v for v in videos if _identities(v) & identities]
+        waiting = [v for v in videos if not _identities(v)] if identities else []
         if (video := next(iter(same or waiting), None)) is None:
             videos.append(fields)
         else:

@@ -113,9 +113,8 @@ class Historian:
         manifests = [live]
         if local:
             self.history.source += " and the local copy, which differ"
-            manifests.insert(
-                local.build.time < live.build.time, without_guesses(local, live, paths)
-            )
+            local = without_guesses(local, live, paths)
+            manifests = [live, local] if local.build.time < live.build.time else [local, live]
         for manifest in manifests:
             self._add(manifest, is_deployed=manifest is live)
 

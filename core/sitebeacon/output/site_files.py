@@ -20,9 +20,8 @@ def is_own(site: Site, settings: Settings, key_file: KeyFile | None, file: str) 
     if file in (FILE_NAME, "robots.txt") or (key_file and file == key_file.file):
         return True
     path = site.output / file
-    if path.suffix == ".txt" and path.is_file() and path.stat().st_size < 1024:
-        if key.text_of(path.read_bytes()) == path.stem:
-            return True
+    if path.suffix == ".txt" and key.text_if_small(path) == path.stem:
+        return True
     is_sitemap = file.startswith(("sitemap", settings.sitemap_file.removesuffix(".xml")))
     return is_sitemap and file.endswith((".xml", ".xml.gz", ".txt")) and "/" not in file
 

@@ -16,6 +16,10 @@ _PREFIX = "SITEBEACON_"
 _SCALARS = {name for name, field in FIELDS.items() if not isinstance(field.default, tuple)}
 
 
+def variable_of(name: str) -> str:
+    return _PREFIX + name.upper()
+
+
 def load_settings(
     configured: object, config_dir: Path, flags: Mapping[str, object] | None = None
 ) -> Settings:
@@ -61,7 +65,7 @@ def _refuse_stray_variables(configured: Mapping[str, object]) -> None:
             if value in str(configured.get(meant)):  # the config file reads it
                 continue
             if meant in _SCALARS:
-                remedy = f"Did you mean {_PREFIX}{meant.upper()}?"
+                remedy = f"Did you mean {variable_of(meant)}?"
             else:
                 remedy = f"Put {meant!r}, which is a list, in the config file."
             raise SettingsError(f"The variable {variable} would have no effect. {remedy}")
@@ -75,7 +79,7 @@ def _sources(
     for name in FIELDS:
         yield name, f"The setting {name!r}", configured.get(name)
         if name in _SCALARS:
-            variable = _PREFIX + name.upper()
+            variable = variable_of(name)
             yield name, variable, os.environ.get(variable)
         yield name, f"--{name.replace('_', '-')}", flags.get(name)
 

@@ -66,7 +66,7 @@ class Collector:
         for generator in self._generators:
             for static in getattr(generator, "staticfiles", ()):
                 file = self._file(os.path.join(generator.output_path, static.save_as))
-                page = self._page(file, static.save_as, None, generator.settings, {})
+                page = self._page(file, static.save_as, None, generator.settings)
                 self._pages.setdefault(file, page._replace(kind=Kind.of_file(file)))
         return list(self._pages.values())
 
@@ -84,15 +84,21 @@ class Collector:
         return self._homes[output]
 
     def _page(
-        self, file: str, save_as: str, link: str | None, settings: Context, metadata: Context
+        self,
+        file: str,
+        save_as: str,
+        link: str | None,
+        settings: Context,
+        metadata: Context | None = None,
     ) -> Page:
+        """Only a post or a page with a source has `metadata`."""
         save_as = save_as.replace(os.sep, "/").removeprefix("./")
         path = urls.path_of_file(save_as) if link is None else urls.path_of_page(save_as, link)
         home = self._home(settings)
         # pelican-sitemap's patterns see a post's link, but a listing's file.
-        typed = link if link and metadata else save_as.removesuffix("index.html")
+        typed = link if link and metadata is not None else save_as.removesuffix("index.html")
         below_main = (urls.below(self._site.url, home) or "") + typed
-        return Page(file, home + path, withheld=self._legacy.refusal(below_main, metadata))
+        return Page(file, home + path, withheld=self._legacy.refusal(below_main, metadata or {}))
 
     def _content_page(self, file: str, content: Any, context: Context) -> Page:
         metadata = _declared_metadata(content)
@@ -137,7 +143,7 @@ class Collector:
             link = label.url if label else context.get(f"{name.upper()}_URL")
         if link == save_as:
             link = None  # Pelican's default, which says no more than the file's name
-        page = self._page(file, save_as, link, context, {})
+        page = self._page(file, save_as, link, context)
         page = page._replace(declared=self._legacy.with_hints(Declared(), "indexes", {}))
 
         is_article_listing = bool(label) or "period_num" in context or name in _ARTICLE_LISTINGS

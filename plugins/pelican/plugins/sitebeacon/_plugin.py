@@ -19,6 +19,7 @@ from sitebeacon.adapting import ErrorWatch
 from sitebeacon.errors import SettingsError, SitebeaconError
 from sitebeacon.journal import Message
 from sitebeacon.settings import Settings, load_settings, parse_site_url
+from sitebeacon.settings.loading import variable_of
 from sitebeacon.settings.schema import FIELDS
 
 if TYPE_CHECKING:
@@ -118,7 +119,7 @@ class _Receivers:
 def _refuse_loose_settings(settings: dict[str, Any]) -> None:
     """Other plugins take theirs at the top level, so owners will try that."""
     for name in FIELDS.keys() - settings["SITEBEACON"].keys():
-        if (loose := f"SITEBEACON_{name.upper()}") in settings:
+        if (loose := variable_of(name)) in settings:
             raise SettingsError(
                 f"{loose} would have no effect. Write SITEBEACON = {{{name!r}: ...}} instead."
             )
