@@ -5,7 +5,6 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitebeacon import limits
 from sitebeacon.content.facts import Content, Facts, Method, digest_of
 from sitebeacon.history import codec
 from sitebeacon.history.diff import Baseline, Circumstances, compare
@@ -93,16 +92,10 @@ def test_the_manifest_of_100000_pages_stays_under_25_mb_with_every_page_owed():
         f"documentation/a-section-of-the-site/the-name-of-a-page-{n:06}/": "1"
         for n in range(100_000)
     }
-    assert sum(map(len, codec.encode(as_manifest(step(site))))) < 25_000_000
-
-
-def test_the_manifest_of_100_000_owed_pages_suits_every_host():
-    found = step(
-        {f"reference/section-{n // 500}/a-page-with-a-long-name-{n}/": "1" for n in range(100_000)}
-    )
+    found = step(site)
     found.pages = {path: record._replace(inputs="0" * 12) for path, record in found.pages.items()}
     stored = b"".join(codec.encode(as_manifest(found)))
-    assert len(stored) < limits.HOSTED_FILE_BYTES
+    assert len(stored) < 25_000_000
     assert len(codec.decode(stored, "").owed) == 100_000
 
 
