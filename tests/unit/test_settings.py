@@ -79,6 +79,12 @@ def test_a_variable_that_would_have_no_effect_is_refused(monkeypatch, variable, 
         load_settings({"submit": "build"}, Path())
 
 
+def test_a_misspelt_variable_is_refused_whatever_its_value(monkeypatch):
+    monkeypatch.setenv("SITEBEACON_IMAGE", "No")
+    with pytest.raises(SettingsError, match="SITEBEACON_IMAGES"):
+        load_settings({}, Path())
+
+
 def test_the_owners_own_variables_are_left_alone(monkeypatch):
     for name in ("ENABLED", "VERSION", "SITE_URL", "STRIP_HTML", "EXCLUDE"):
         monkeypatch.setenv(f"SITEBEACON_{name}", "old/")

@@ -62,7 +62,7 @@ def _refuse_stray_variables(configured: Mapping[str, object]) -> None:
         import difflib
 
         for meant in difflib.get_close_matches(name, FIELDS, n=1, cutoff=0.8):
-            if value in str(configured.get(meant)):  # the config file reads it
+            if value in str(configured.get(meant, "")):  # the config file reads it
                 continue
             if meant in _SCALARS:
                 remedy = f"Did you mean {variable_of(meant)}?"
