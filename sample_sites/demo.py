@@ -16,7 +16,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
 
-from sitebeacon.sandbox import Received, Sandbox
+from sitebeacon.indexnow.sandbox import Received, Sandbox
 
 
 class Story(NamedTuple):

@@ -15,9 +15,9 @@ from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 
 from mkdocs_sitebeacon import _mike
-from sitebeacon.adapting import ErrorWatch
+from sitebeacon._support.messages import Message
 from sitebeacon.errors import SitebeaconError, explained
-from sitebeacon.journal import Message
+from sitebeacon.run.error_watch import ErrorWatch
 from sitebeacon.settings import Settings, load_settings, parse_site_url
 
 if TYPE_CHECKING:
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from mkdocs.utils.templates import TemplateContext
 
     from mkdocs_sitebeacon._pages import Collector
-    from sitebeacon.conclusion import WrittenBuild
-    from sitebeacon.pipeline import Pipeline
+    from sitebeacon.run.build import Pipeline
+    from sitebeacon.run.finish import WrittenBuild
 
 log = logging.getLogger("mkdocs.plugins.sitebeacon")
 
@@ -99,10 +99,10 @@ class Plugin(BasePlugin[_NoOptions]):
 
     def _begin(self, config: MkDocsConfig, settings: Settings) -> None:
         from mkdocs_sitebeacon._pages import Collector
-        from sitebeacon.delivery.policy import Occasion
-        from sitebeacon.key import KeyFile
+        from sitebeacon.ci.policy import Occasion
+        from sitebeacon.indexnow.key import KeyFile
         from sitebeacon.pages.model import Site
-        from sitebeacon.pipeline import Pipeline
+        from sitebeacon.run.build import Pipeline
 
         site_url = parse_site_url(config.site_url, "site_url in mkdocs.yml")
         site = _mike.own_site(config, Site(site_url, Path(config.site_dir)))

@@ -8,8 +8,10 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["sitebeacon", "dateutil"]):
-    from sitebeacon import urls, values
-    from sitebeacon.history import codec, sitemap_reader
+    from sitebeacon import urls
+    from sitebeacon._support import values
+    from sitebeacon.history import sitemap_reader
+    from sitebeacon.manifest import codec
     from tests.support.projects import REPOSITORY
     from tests.support.reading import examine
 

@@ -3,14 +3,15 @@
 import sys
 from pathlib import Path
 
-from sitebeacon.clock import Patience
+from sitebeacon._support.clock import Patience
+from sitebeacon._support.messages import Journal
 from sitebeacon.content.facts import Facts, Method
-from sitebeacon.delivery.courier import Delivery
-from sitebeacon.history import codec, diff
-from sitebeacon.history.manifest import FILE_NAME, Build, Manifest, Mode
+from sitebeacon.history import diff
 from sitebeacon.history.state import State
-from sitebeacon.journal import Journal
-from sitebeacon.key import KeyFile
+from sitebeacon.indexnow.key import KeyFile
+from sitebeacon.indexnow.sender import Delivery
+from sitebeacon.manifest import codec
+from sitebeacon.manifest.model import FILE_NAME, Build, Manifest, Mode
 from sitebeacon.output import site_files
 from sitebeacon.pages.model import Page, Site
 from sitebeacon.selection.catalogue import Catalogue, Listed

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from sitebeacon.audit.findings import CODES
+from sitebeacon.check.findings import CODES
 from tests.support.projects import KEY, Folder, document
 from tests.support.servers import Reply, hang_up
 

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from sitebeacon import sandbox
+from sitebeacon.indexnow import sandbox
 
 
 class Reply(NamedTuple):

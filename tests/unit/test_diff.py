@@ -5,11 +5,11 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sitebeacon._support.messages import Journal
 from sitebeacon.content.facts import Content, Facts, Method, digest_of
-from sitebeacon.history import codec
 from sitebeacon.history.diff import Baseline, Circumstances, compare
-from sitebeacon.history.manifest import Build, Change, Manifest, Mode
-from sitebeacon.journal import Journal
+from sitebeacon.manifest import codec
+from sitebeacon.manifest.model import Build, Change, Manifest, Mode
 from sitebeacon.pages.model import Page
 from sitebeacon.report import advice
 from sitebeacon.selection.catalogue import Listed

@@ -2,8 +2,8 @@
 
 import pytest
 
-from sitebeacon.delivery import ci, policy
-from sitebeacon.delivery.policy import Occasion
+from sitebeacon.ci import environment, policy
+from sitebeacon.ci.policy import Occasion
 from sitebeacon.settings import Settings
 
 PRODUCTION = """
@@ -47,7 +47,7 @@ CI=true BRANCH_NAME=topic
 
 
 def judge(line, branch=None):
-    return ci.judge(dict(pair.split("=") for pair in line.split()), branch)
+    return environment.judge(dict(pair.split("=") for pair in line.split()), branch)
 
 
 @pytest.mark.parametrize("line", PRODUCTION.strip().splitlines())

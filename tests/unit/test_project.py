@@ -11,7 +11,8 @@ import pytest
 
 from tests.support.projects import REPOSITORY
 
-STEPS = ["pages", "content", "selection", "history", "output", "delivery", "report", "audit", "cli"]
+LAYERS = "_support pages content selection manifest ci history indexnow output report run check cli"
+STEPS = LAYERS.split()
 
 
 def imports(folder):
@@ -38,13 +39,7 @@ def test_no_step_imports_a_later_one(step):
     )
     used = {name.split(".")[1] for name in ours}
     assert used
-    assert not used & {
-        "job",
-        "pipeline",
-        "conclusion",
-        "submission",
-        *STEPS[STEPS.index(step) + 1 :],
-    }
+    assert not used & set(STEPS[STEPS.index(step) + 1 :])
 
 
 def test_the_wheel_holds_three_packages_and_runs_outside_the_checkout(tmp_path, folder):

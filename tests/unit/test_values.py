@@ -2,7 +2,7 @@ import datetime
 
 import pytest
 
-from sitebeacon import values
+from sitebeacon._support import values
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from sitebeacon import __version__
+from sitebeacon._support.messages import printable
 from sitebeacon.cli import build, check, rehearse, status, submit
 from sitebeacon.errors import SitebeaconError, explained
-from sitebeacon.journal import printable
 
 
 class _Commands(click.Group):

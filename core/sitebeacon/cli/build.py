@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from sitebeacon import values
+from sitebeacon._support import values
 from sitebeacon.cli import terminal
 from sitebeacon.cli.options import Config, settings_options
 from sitebeacon.errors import SettingsError
@@ -41,11 +41,11 @@ def build(
       sitebeacon build site --site-url https://example.org/
       sitebeacon build public --config sitebeacon.toml --submit after-deploy
     """
-    from sitebeacon.delivery.policy import Occasion
+    from sitebeacon.ci.policy import Occasion
     from sitebeacon.pages.folder import scan
     from sitebeacon.pages.model import Site
-    from sitebeacon.pipeline import Pipeline
     from sitebeacon.report.formats import as_json as report_as_json
+    from sitebeacon.run.build import Pipeline
 
     gc.set_threshold(200_000)  # a large site is millions of small objects, and no cycles
     file = Config.read(config)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
+from sitebeacon._support.messages import Journal, count
 from sitebeacon.cli import terminal
 from sitebeacon.cli.options import Config, settings_options
-from sitebeacon.journal import Journal, count
 from sitebeacon.settings import parse_site_url
 
 
@@ -28,7 +28,7 @@ def check(url: str, sample: int, config: Path | None, as_json: bool, **flags: ob
       sitebeacon check https://example.org/
       sitebeacon check https://example.org/docs/ --sample 100 --json
     """
-    from sitebeacon.audit.site import examine, site_of
+    from sitebeacon.check.site import examine, site_of
     from sitebeacon.cli.target import Target
 
     site, settings, _ = Target.find(

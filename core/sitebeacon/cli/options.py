@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
-from sitebeacon import files
+from sitebeacon._support import files
 from sitebeacon.errors import SettingsError
 from sitebeacon.settings import Settings, load_settings
 from sitebeacon.settings.schema import FIELDS

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sitebeacon import values
+from sitebeacon._support import values
+from sitebeacon._support.messages import count
 from sitebeacon.cli import terminal
 from sitebeacon.cli.options import Config, settings_options
 from sitebeacon.errors import SitebeaconError
-from sitebeacon.journal import count
 
 if TYPE_CHECKING:
-    from sitebeacon.history.manifest import Manifest
+    from sitebeacon.manifest.model import Manifest
 
 
 @click.command()
@@ -32,8 +32,8 @@ def status(
       sitebeacon status https://example.org/ --json
     """
     from sitebeacon.cli.target import Target
-    from sitebeacon.job import Job
     from sitebeacon.report.status import Status
+    from sitebeacon.run.job import Job
 
     target = Target.find(argument, Config.read(config), flags)
     manifest = target.manifest or _fetch(target.site)
@@ -72,7 +72,7 @@ def status(
 
 
 def _fetch(url: str) -> "Manifest":
-    from sitebeacon.clock import Patience
+    from sitebeacon._support.clock import Patience
     from sitebeacon.history import live
 
     try:

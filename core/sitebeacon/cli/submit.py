@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from sitebeacon import clock, values
+from sitebeacon._support import clock, values
 from sitebeacon.cli import terminal
 from sitebeacon.cli.options import Config, settings_options
 from sitebeacon.errors import SettingsError
@@ -53,9 +53,9 @@ def submit(
       sitebeacon submit https://example.org/ --since 3d --dry-run
     """
     from sitebeacon.cli.target import Target
-    from sitebeacon.job import Job
-    from sitebeacon.report import formats, telling
-    from sitebeacon.submission import Order, Submission
+    from sitebeacon.report import display, formats
+    from sitebeacon.run.job import Job
+    from sitebeacon.run.submit import Order, Submission
 
     if only and (since or everything):
         raise SettingsError("--url sends only the URLs it names: drop --since and --all.")
@@ -77,7 +77,7 @@ def submit(
         sys.stdout.buffer.writelines(formats.as_json(report, journal))
     elif dry_run:
         terminal.print_table(("URL", "Reason"), ((r.url, r.reason) for r in report.rows()), journal)
-    telling.tell(report, journal, in_step_summary=not dry_run)
+    display.tell(report, journal, in_step_summary=not dry_run)
     delivery = report.delivery
     is_in_vain = bool(delivery.fates) and not delivery.statuses and only
     if delivery.failure or (not dry_run and (delivery.still_owed() or is_in_vain)):

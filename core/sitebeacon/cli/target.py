@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sitebeacon import urls
+from sitebeacon._support.messages import Journal
 from sitebeacon.cli.options import Config
 from sitebeacon.errors import SettingsError, SitebeaconError
-from sitebeacon.history import codec
-from sitebeacon.history.manifest import FILE_NAME, Manifest
 from sitebeacon.history.state import State
-from sitebeacon.journal import Journal
-from sitebeacon.key import find_key
+from sitebeacon.indexnow.key import find_key
+from sitebeacon.manifest import codec
+from sitebeacon.manifest.model import FILE_NAME, Manifest
 from sitebeacon.settings import Settings, parse_site_url, parsers
 
 

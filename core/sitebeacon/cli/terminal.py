@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sitebeacon.journal import Journal, Message
+from sitebeacon._support.messages import Journal, Message
 
 if TYPE_CHECKING:
     from rich.console import Console
 
     from sitebeacon.content.reader import Progress
-    from sitebeacon.delivery.waiting import Waiting
+    from sitebeacon.indexnow.waiting import Waiting
 
 
 def _echo(text: str, *, err: bool = False) -> None:

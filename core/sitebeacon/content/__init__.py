@@ -1,1 +1,1 @@
-"""Step 2: what each page says, reduced to a fingerprint and to facts for the sitemap."""
+"""What each page says, reduced to a fingerprint and to facts for the sitemap."""

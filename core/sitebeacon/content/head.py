@@ -4,7 +4,8 @@ import contextlib
 import re
 from typing import NamedTuple
 
-from sitebeacon import urls, values
+from sitebeacon import urls
+from sitebeacon._support import values
 from sitebeacon.content import html
 from sitebeacon.content.html import Element
 

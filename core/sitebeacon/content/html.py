@@ -7,7 +7,8 @@ from typing import TypeAlias
 
 from lxml import etree
 
-from sitebeacon import files, limits
+from sitebeacon import limits
+from sitebeacon._support import files
 
 Element: TypeAlias = etree._Element
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from sitebeacon import limits
-from sitebeacon.content import examine, head, html, layout, memo, regions
+from sitebeacon.content import cache, examine, head, html, layout, regions
 from sitebeacon.content.examine import Examiner
 from sitebeacon.content.facts import (
     ALGORITHM,
@@ -44,14 +44,14 @@ class Reader:
         )
         wants = (settings.images, settings.videos, bool(settings.news_publication))
         self._examiner = Examiner(site, self.method, learned, *wants)
-        self.stamp = memo.stamp_of(self._examiner)
+        self.stamp = cache.stamp_of(self._examiner)
 
     def read(self, earlier: Iterable[Facts], progress: Progress | None = None) -> list[Facts]:
         """The facts of every page, in order. `earlier` facts that still hold save parsing."""
         by_inputs = {facts.inputs: facts for facts in earlier}
         # A guess that fails, for having no digest, still carries the page's inputs.
         guesses = [
-            by_inputs.get(inputs := memo.inputs_of(page, self.stamp)) or Facts("", inputs=inputs)
+            by_inputs.get(inputs := cache.inputs_of(page, self.stamp)) or Facts("", inputs=inputs)
             for page in self._pages
         ]
         by_inputs.clear()

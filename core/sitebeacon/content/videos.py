@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from sitebeacon import values
+from sitebeacon._support import values
 from sitebeacon.content import html, images
 from sitebeacon.content.html import Element
 from sitebeacon.pages.declared import VideoFields

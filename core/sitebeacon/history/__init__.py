@@ -1,1 +1,1 @@
-"""Step 4: the previous build, and what differs from it."""
+"""The previous builds, and what differs from them."""

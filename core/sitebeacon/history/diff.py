@@ -5,7 +5,7 @@ import functools
 from collections.abc import Callable, Mapping, Sequence
 
 from sitebeacon.content.facts import PARTS, differing_parts
-from sitebeacon.history.manifest import HELD, Change, Debt, Event, Record, Removal, Standing
+from sitebeacon.manifest.model import HELD, Change, Debt, Event, Record, Removal, Standing
 from sitebeacon.pages.model import Page
 from sitebeacon.selection.catalogue import Listed
 

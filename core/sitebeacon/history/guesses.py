@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Collection
 
-from sitebeacon.history.manifest import Change, Manifest, Mode, Standing
+from sitebeacon.manifest.model import Change, Manifest, Mode, Standing
 
 
 def has_guesses(local: Manifest) -> bool:

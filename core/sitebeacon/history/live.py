@@ -6,11 +6,13 @@ import itertools
 import time
 from collections.abc import Iterator
 
-from sitebeacon import files, limits, net, urls, values
-from sitebeacon.clock import Patience
-from sitebeacon.history import codec, sitemap_reader
-from sitebeacon.history.manifest import FILE_NAME, Manifest
+from sitebeacon import limits, urls
+from sitebeacon._support import files, http, values
+from sitebeacon._support.clock import Patience
+from sitebeacon.history import sitemap_reader
 from sitebeacon.history.sitemap_reader import InvalidSitemap, SitemapFile
+from sitebeacon.manifest import codec
+from sitebeacon.manifest.model import FILE_NAME, Manifest
 from sitebeacon.selection.robots import Robots
 
 _TRIES_AT_BAD_JSON = 3
@@ -22,8 +24,8 @@ class Unreadable(Exception):
 
     def __init__(self, url: str, why: object) -> None:
         super().__init__(f"{url} cannot be read: {why}")
-        self.is_offline = isinstance(why, net.FetchError) and why.temporary
-        self.is_hopeless = isinstance(why, net.FetchError) and not why.temporary
+        self.is_offline = isinstance(why, http.FetchError) and why.temporary
+        self.is_hopeless = isinstance(why, http.FetchError) and not why.temporary
         self.is_corrupt = isinstance(why, codec.InvalidManifest)
 
 
@@ -51,8 +53,8 @@ def survey(site: str, manifest_url: str, sitemap_file: str, patience: Patience) 
     except Unreadable as fault:
         view.fault = fault
     if not (view.fault and view.fault.is_offline):
-        with contextlib.suppress(net.FetchError):
-            reply = net.get(urls.origin(site) + "/robots.txt", patience)
+        with contextlib.suppress(http.FetchError):
+            reply = http.get(urls.origin(site) + "/robots.txt", patience)
             if reply.status == 200 and not is_html(reply):
                 view.robots = files.decode(reply.body)
     if view.manifest is None:
@@ -64,19 +66,19 @@ def survey(site: str, manifest_url: str, sitemap_file: str, patience: Patience) 
     return view
 
 
-def is_html(reply: net.Reply) -> bool:
+def is_html(reply: http.Reply) -> bool:
     """Some hosts answer every missing path with the home page and 200."""
     return files.decode(reply.body[:256]).lstrip().startswith("<")
 
 
-def fetch(url: str, patience: Patience, limit: int, *, retry: bool = True) -> net.Reply | None:
+def fetch(url: str, patience: Patience, limit: int, *, retry: bool = True) -> http.Reply | None:
     """A reply of 200 or 403, which from S3 means "missing" too; None for a 404 or 410."""
     try:
         if retry:
-            reply = net.persist(lambda: net.get(url, patience, limit), patience)
+            reply = http.persist(lambda: http.get(url, patience, limit), patience)
         else:
-            reply = net.get(url, patience, limit)
-    except net.FetchError as error:
+            reply = http.get(url, patience, limit)
+    except http.FetchError as error:
         raise Unreadable(url, error) from None
     if reply.status not in (200, 403, 404, 410):
         raise Unreadable(url, f"the host answers {reply.status}")
@@ -97,7 +99,7 @@ def manifest_at_or_above(url: str, patience: Patience) -> Manifest | None:
     return manifest
 
 
-def _manifest_in(reply: net.Reply | None, url: str) -> Manifest | None:
+def _manifest_in(reply: http.Reply | None, url: str) -> Manifest | None:
     if reply is None or reply.status != 200 or is_html(reply):
         return None
     try:

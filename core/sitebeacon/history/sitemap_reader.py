@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from sitebeacon import files, limits
+from sitebeacon import limits
+from sitebeacon._support import files
 
 NAMESPACE = "http://www.sitemaps.org/schemas/sitemap/0.9"
 MARK = "Written by sitebeacon"

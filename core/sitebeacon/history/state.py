@@ -9,11 +9,11 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from sitebeacon import files
+from sitebeacon._support import files
+from sitebeacon._support.messages import Journal
 from sitebeacon.content.facts import digest_of
 from sitebeacon.errors import SitebeaconError
-from sitebeacon.history.manifest import FILE_NAME, Debt, Standing
-from sitebeacon.journal import Journal
+from sitebeacon.manifest.model import FILE_NAME, Debt, Standing
 
 REPORT = "report.json"
 _LOCK_SECONDS = 900

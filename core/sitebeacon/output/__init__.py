@@ -1,1 +1,1 @@
-"""Step 5: the files that a build adds to the site."""
+"""The files that a build adds to the site."""

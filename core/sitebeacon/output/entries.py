@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sitebeacon.history.manifest import Record
+from sitebeacon.manifest.model import Record
 from sitebeacon.output import languages
 from sitebeacon.output.languages import Alternates, Complain
 from sitebeacon.pages.model import Kind

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from sitebeacon import limits, urls, values
+from sitebeacon import limits, urls
+from sitebeacon._support import values
 from sitebeacon.selection.catalogue import Listed
 
 Alternates = dict[str, str]

@@ -4,7 +4,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from sitebeacon import files, urls
+from sitebeacon import urls
+from sitebeacon._support import files
 from sitebeacon.history.sitemap_reader import MARK
 from sitebeacon.pages.model import Site
 from sitebeacon.selection.robots import Robots

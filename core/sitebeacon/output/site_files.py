@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 
-from sitebeacon import files, key, limits, urls
-from sitebeacon.history import codec
-from sitebeacon.history.manifest import FILE_NAME, Manifest, Record
-from sitebeacon.key import KeyFile
+from sitebeacon import limits, urls
+from sitebeacon._support import files
+from sitebeacon.indexnow import key
+from sitebeacon.indexnow.key import KeyFile
+from sitebeacon.manifest import codec
+from sitebeacon.manifest.model import FILE_NAME, Manifest, Record
 from sitebeacon.output import entries, robots_txt, sitemap
 from sitebeacon.output.languages import Complain
 from sitebeacon.pages.model import Site

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from lxml import etree
 
-from sitebeacon import files, limits, values
+from sitebeacon import limits
+from sitebeacon._support import files, values
 from sitebeacon.history.sitemap_reader import MARK, NAMESPACE
 from sitebeacon.output.entries import Entry
 

@@ -1,1 +1,1 @@
-"""Step 1: the pages of a built site, as an adapter or a folder scan reports them."""
+"""The pages of a built site, as an adapter or a folder scan reports them."""

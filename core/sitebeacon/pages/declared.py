@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, tzinfo
 from typing import NamedTuple, TypeVar
 
-from sitebeacon import values
+from sitebeacon._support import values
 
 T = TypeVar("T")
 VideoFields = dict[str, str]

@@ -1,1 +1,1 @@
-"""Step 7: what happened to each URL, and why."""
+"""What happened to each URL, and why."""

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import unquote
 
-from sitebeacon import limits, values
+from sitebeacon import limits
+from sitebeacon._support import values
+from sitebeacon._support.messages import Journal, count
+from sitebeacon.history.baselines import History
 from sitebeacon.history.diff import Diff
-from sitebeacon.history.manifest import FILE_NAME, Change, Manifest
-from sitebeacon.history.previous import History
-from sitebeacon.journal import Journal, count
-from sitebeacon.key import KeyFile
+from sitebeacon.indexnow.key import KeyFile
+from sitebeacon.manifest.model import FILE_NAME, Change, Manifest
 from sitebeacon.report.model import Problem
 from sitebeacon.selection import rules
 from sitebeacon.selection.catalogue import Catalogue

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 
-from sitebeacon.journal import Journal
+from sitebeacon._support.messages import Journal
 from sitebeacon.report.model import Report, Row
 
 FORMAT = 1

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from sitebeacon.delivery.courier import Delivery, Fate, Outcome
-from sitebeacon.history.manifest import Build, Change, Event
+from sitebeacon.indexnow.sender import Delivery, Fate, Outcome
+from sitebeacon.manifest.model import Build, Change, Event
 
 
 class Row(NamedTuple):

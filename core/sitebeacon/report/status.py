@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sitebeacon import urls, values
-from sitebeacon.delivery.courier import HOLDS, Outcome
-from sitebeacon.history.manifest import Event, Manifest, Mode
+from sitebeacon import urls
+from sitebeacon._support import values
 from sitebeacon.history.state import State, read_json
+from sitebeacon.indexnow.sender import HOLDS, Outcome
+from sitebeacon.manifest.model import Event, Manifest, Mode
 from sitebeacon.report.model import Row
 
 _SENT = (Outcome.SENT, "it is no longer owed")

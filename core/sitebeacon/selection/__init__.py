@@ -1,1 +1,1 @@
-"""Step 3: which pages count, for the sitemap and the sender alike."""
+"""Which pages count, for the sitemap and the sender alike."""

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from sitebeacon import urls
+from sitebeacon._support.messages import Journal
 from sitebeacon.errors import SettingsError
-from sitebeacon.journal import Journal
 from sitebeacon.settings.parsers import suggestion
 from sitebeacon.settings.schema import FIELDS, Settings
 

@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from sitebeacon import urls, values
+from sitebeacon import urls
+from sitebeacon._support import values
 
 KEY = re.compile(r"[A-Za-z0-9-]{8,128}")
 ENGINES = {

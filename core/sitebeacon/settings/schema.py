@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from sitebeacon import values
+from sitebeacon._support import values
 from sitebeacon.settings import parsers
 
 T = TypeVar("T")

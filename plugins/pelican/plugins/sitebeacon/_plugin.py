@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING, Any
 from pelican import Pelican, autoreload, parse_arguments, signals
 from pelican.log import console
 
-from sitebeacon.adapting import ErrorWatch
+from sitebeacon._support.messages import Message
 from sitebeacon.errors import SettingsError, SitebeaconError
-from sitebeacon.journal import Message
+from sitebeacon.run.error_watch import ErrorWatch
 from sitebeacon.settings import Settings, load_settings, parse_site_url
 from sitebeacon.settings.loading import variable_of
 from sitebeacon.settings.schema import FIELDS
@@ -51,9 +51,9 @@ class _Build:
         from pelican.plugins.sitebeacon._pages import Collector
         from pelican.plugins.sitebeacon._sitemap_setting import SitemapSetting
 
-        from sitebeacon.delivery.policy import Occasion
+        from sitebeacon.ci.policy import Occasion
         from sitebeacon.pages.model import Site
-        from sitebeacon.pipeline import Pipeline
+        from sitebeacon.run.build import Pipeline
 
         legacy = SitemapSetting(pelican.settings.get("SITEMAP") or {})
         site_url = parse_site_url(pelican.settings["SITEURL"], "SITEURL")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from sitebeacon import values
+from sitebeacon._support import values
 from sitebeacon.errors import SettingsError
 from sitebeacon.pages.declared import Declared
 from sitebeacon.settings import parsers

@@ -9,7 +9,7 @@ from concurrent.futures import Future
 from typing import NamedTuple, TypeVar
 
 from sitebeacon import __version__, limits, urls
-from sitebeacon.clock import Patience
+from sitebeacon._support.clock import Patience
 
 USER_AGENT = f"sitebeacon/{__version__} (sitemap and IndexNow client)"
 _THREAD_NAME = "sitebeacon"

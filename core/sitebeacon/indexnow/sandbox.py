@@ -7,8 +7,8 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 from sitebeacon import limits, urls
-from sitebeacon.clock import Patience
-from sitebeacon.key import KeyFile
+from sitebeacon._support.clock import Patience
+from sitebeacon.indexnow.key import KeyFile
 from sitebeacon.settings import parsers
 
 _LARGEST_REQUEST = 32 * limits.MB

@@ -5,15 +5,15 @@ from collections.abc import Collection
 from pathlib import Path
 
 from sitebeacon import urls
+from sitebeacon._support.messages import Journal
 from sitebeacon.content.facts import UNCOMPARED
 from sitebeacon.content.reader import Reader
-from sitebeacon.history import codec
 from sitebeacon.history.diff import Baseline
 from sitebeacon.history.guesses import has_guesses, without_guesses
 from sitebeacon.history.live import LiveSitemap, LiveView
-from sitebeacon.history.manifest import FILE_NAME, HELD, Build, Change, Manifest, Mode, Record
 from sitebeacon.history.state import State
-from sitebeacon.journal import Journal
+from sitebeacon.manifest import codec
+from sitebeacon.manifest.model import FILE_NAME, HELD, Build, Change, Manifest, Mode, Record
 from sitebeacon.settings import Settings
 
 _ANCESTORS_KEPT = 50

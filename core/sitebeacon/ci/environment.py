@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from sitebeacon.delivery.services import SERVICES, UNKNOWN_SERVICE, Service
+from sitebeacon.ci.services import SERVICES, UNKNOWN_SERVICE, Service
 
 Environment = Mapping[str, str]
 

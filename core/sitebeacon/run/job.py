@@ -5,10 +5,10 @@ import os
 from collections.abc import Callable
 
 from sitebeacon import urls
-from sitebeacon.delivery import ci
+from sitebeacon._support.messages import Journal, Message
+from sitebeacon.ci import environment
 from sitebeacon.history.state import State
-from sitebeacon.journal import Journal, Message
-from sitebeacon.key import KeyFile
+from sitebeacon.indexnow.key import KeyFile
 from sitebeacon.settings import Settings
 
 
@@ -19,7 +19,7 @@ class Job:
     journal: Journal
     state: State
     key_file: KeyFile | None
-    ci: ci.Verdict | None
+    ci: environment.Verdict | None
     """None outside CI."""
 
     @classmethod
@@ -32,5 +32,5 @@ class Job:
             journal,
             State(settings.state_dir, site, journal, is_rehearsal=is_rehearsal),
             KeyFile.of(site, settings),
-            ci.judge(os.environ, settings.production_branch),
+            environment.judge(os.environ, settings.production_branch),
         )

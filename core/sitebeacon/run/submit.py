@@ -4,19 +4,19 @@ import dataclasses
 import shlex
 from collections.abc import Sequence
 
-from sitebeacon import clock, values
-from sitebeacon.clock import Patience
-from sitebeacon.delivery import policy
-from sitebeacon.delivery.courier import Delivery, Outcome
-from sitebeacon.delivery.waiting import NotLive, Waiting, Watch
+from sitebeacon._support import clock, values
+from sitebeacon._support.clock import Patience
+from sitebeacon.ci import policy
 from sitebeacon.errors import SettingsError
-from sitebeacon.history import codec
-from sitebeacon.history.manifest import HELD, Build, Change, Debt, Event, Manifest, Mode
 from sitebeacon.history.state import read_json
-from sitebeacon.job import Job
-from sitebeacon.key import KeyFile
+from sitebeacon.indexnow.key import KeyFile
+from sitebeacon.indexnow.sender import Delivery, Outcome
+from sitebeacon.indexnow.waiting import NotLive, Waiting, Watch
+from sitebeacon.manifest import codec
+from sitebeacon.manifest.model import HELD, Build, Change, Debt, Event, Manifest, Mode
 from sitebeacon.report import formats
 from sitebeacon.report.model import Report
+from sitebeacon.run.job import Job
 from sitebeacon.settings import Settings
 
 

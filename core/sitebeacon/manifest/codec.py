@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sitebeacon import __version__, files, limits, urls, values
+from sitebeacon import __version__, limits, urls
+from sitebeacon._support import files, values
 from sitebeacon.content.facts import PARTS, Method
 from sitebeacon.errors import SitebeaconError
-from sitebeacon.history.manifest import (
+from sitebeacon.manifest.model import (
     Build,
     Change,
     Debt,

@@ -3,19 +3,19 @@
 import contextlib
 import dataclasses
 
-from sitebeacon.clock import Patience
-from sitebeacon.delivery.courier import Delivery, Outcome
-from sitebeacon.delivery.policy import Plan
+from sitebeacon._support.clock import Patience
+from sitebeacon.ci.policy import Plan
 from sitebeacon.errors import SitebeaconError
-from sitebeacon.history.manifest import FILE_NAME, Manifest, Mode
-from sitebeacon.history.previous import History
-from sitebeacon.job import Job
-from sitebeacon.key import KeyFile
+from sitebeacon.history.baselines import History
+from sitebeacon.indexnow.key import KeyFile
+from sitebeacon.indexnow.sender import Delivery, Outcome
+from sitebeacon.manifest.model import FILE_NAME, Manifest, Mode
 from sitebeacon.output import site_files
 from sitebeacon.pages.model import Site
-from sitebeacon.report import advice, formats, telling
+from sitebeacon.report import advice, display, formats
 from sitebeacon.report.model import Findings, Report
-from sitebeacon.submission import Submission
+from sitebeacon.run.job import Job
+from sitebeacon.run.submit import Submission
 
 
 @dataclasses.dataclass
@@ -49,7 +49,7 @@ class WrittenBuild:
             report = Report(self.site.url, self.manifest.build, delivery, self.findings)
             advice.about_manifest(self.manifest, self.site.output, journal)
             state.save(state.report, formats.as_json(report, journal))
-        telling.tell(report, journal, in_step_summary=not self.plan.sends_after_push)
+        display.tell(report, journal, in_step_summary=not self.plan.sends_after_push)
         return report
 
     def fail_if_undelivered(self, report: Report) -> None:
@@ -59,7 +59,7 @@ class WrittenBuild:
     def after_push(self) -> None:
         journal = self.job.journal
         report = Submission(self.job, journal.waiting, manifest=self.manifest).run()
-        telling.tell(report, journal)
+        display.tell(report, journal)
         if report.replay:
             raise SitebeaconError("The site is deployed, but not all its changes were delivered.")
 

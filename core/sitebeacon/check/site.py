@@ -3,15 +3,16 @@
 import contextlib
 import re
 
-from sitebeacon import files, limits, net, urls
-from sitebeacon.audit import pages, sitemaps
-from sitebeacon.audit.findings import Finding, Findings
-from sitebeacon.clock import Patience
+from sitebeacon import limits, urls
+from sitebeacon._support import files, http
+from sitebeacon._support.clock import Patience
+from sitebeacon._support.messages import count
+from sitebeacon.check import pages, sitemaps
+from sitebeacon.check.findings import Finding, Findings
 from sitebeacon.content.reader import Progress
 from sitebeacon.history import live
-from sitebeacon.history.manifest import FILE_NAME, HELD, Manifest, Mode
-from sitebeacon.journal import count
-from sitebeacon.key import KeyFile
+from sitebeacon.indexnow.key import KeyFile
+from sitebeacon.manifest.model import FILE_NAME, HELD, Manifest, Mode
 from sitebeacon.selection.robots import Robots
 from sitebeacon.settings import Settings
 
@@ -50,8 +51,8 @@ def _once(seconds: float = 20) -> Patience:
 
 def _examine_home(site: str, findings: Findings) -> bool:
     try:
-        home = net.get(site, _once(), limits.PAGE_BYTES)
-    except net.FetchError as error:
+        home = http.get(site, _once(), limits.PAGE_BYTES)
+    except http.FetchError as error:
         findings.add("site-unreachable", f"{site} cannot be read: {error}")
         return False
     if urls.origin(home.url) != urls.origin(site):
@@ -65,8 +66,8 @@ def _examine_home(site: str, findings: Findings) -> bool:
             moved = live.fetch_manifest(folder + FILE_NAME, _once())
             if moved and moved.site != folder:
                 findings.misplaced(folder, moved.site, _served_elsewhere(moved, folder))
-    with contextlib.suppress(net.FetchError):
-        probe = net.request(site + "sitebeacon-no-such-page/", _once(), limit=limits.PAGE_BYTES)
+    with contextlib.suppress(http.FetchError):
+        probe = http.request(site + "sitebeacon-no-such-page/", _once(), limit=limits.PAGE_BYTES)
         if probe.status == 200:
             findings.add("soft-404", "the host answers 200 for a page that does not exist")
     return True
@@ -111,8 +112,8 @@ def _examine_key(
     if outside := sum(not key_file.covers(site + path) for path in paths):
         findings.add("key-scope", f"{key_file.scope} does not cover {count(outside, 'page')}")
     try:
-        reply = net.get(key_file.url, _once())
-    except net.FetchError as error:
+        reply = http.get(key_file.url, _once())
+    except http.FetchError as error:
         findings.add("key-missing", f"{key_file.url} cannot be read: {error}")
         return
     if reply.url != key_file.url:
@@ -128,8 +129,8 @@ def _examine_key(
 def _examine_robots(site: str, sitemap: str, listed: list[str], findings: Findings) -> None:
     url = urls.origin(site) + "/robots.txt"
     try:
-        reply = net.get(url, _once())
-    except net.FetchError as error:
+        reply = http.get(url, _once())
+    except http.FetchError as error:
         findings.add("robots-unreadable", f"{url} cannot be read: {error}")
         return
     if reply.status >= 500:

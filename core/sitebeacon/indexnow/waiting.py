@@ -5,11 +5,11 @@ import itertools
 from collections.abc import Callable
 from typing import TypeVar
 
-from sitebeacon import net
-from sitebeacon.clock import Patience
+from sitebeacon._support import http
+from sitebeacon._support.clock import Patience
 from sitebeacon.history import live
-from sitebeacon.history.manifest import FILE_NAME, Build, Manifest
-from sitebeacon.key import KeyFile
+from sitebeacon.indexnow.key import KeyFile
+from sitebeacon.manifest.model import FILE_NAME, Build, Manifest
 
 T = TypeVar("T")
 Waiting = Callable[[str, float], None]
@@ -39,8 +39,8 @@ class Watch:
     def for_key(self, key_file: KeyFile) -> None:
         def look() -> None:
             try:
-                fault = key_file.fault_in(net.get(key_file.url, self.patience))
-            except net.FetchError as error:
+                fault = key_file.fault_in(http.get(key_file.url, self.patience))
+            except http.FetchError as error:
                 why = f"{key_file.url} cannot be read: {error}"
                 raise NotLive(why, is_final=not error.temporary) from None
             if fault:

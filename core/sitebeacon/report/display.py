@@ -1,7 +1,7 @@
 """Putting a finished report before the owner."""
 
-from sitebeacon.delivery.courier import HOLDS, Outcome
-from sitebeacon.journal import Journal
+from sitebeacon._support.messages import Journal
+from sitebeacon.indexnow.sender import HOLDS, Outcome
 from sitebeacon.report import formats
 from sitebeacon.report.model import Report
 

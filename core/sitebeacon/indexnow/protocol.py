@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from sitebeacon import net, urls
-from sitebeacon.clock import Patience
-from sitebeacon.key import KeyFile
+from sitebeacon import urls
+from sitebeacon._support import http
+from sitebeacon._support.clock import Patience
+from sitebeacon.indexnow.key import KeyFile
 
 _STILL_VERIFYING = "SiteVerificationNotCompleted"
 _REMEDY_BY_CODE = {
@@ -49,23 +50,25 @@ def submit(
         address = endpoint
         body = json.dumps({"host": urls.host(key_file.url), **proof, "urlList": batch}).encode()
     try:
-        reply = net.persist(lambda: net.request(address, patience, json=body), patience, _may_pass)
-    except net.FetchError as error:
+        reply = http.persist(
+            lambda: http.request(address, patience, json=body), patience, _may_pass
+        )
+    except http.FetchError as error:
         remedy = "Check the network and the endpoint setting"
         return Answer(None, f"{urls.host(endpoint)} was not reached: {error}. {remedy}")
     return Answer(reply.status, None if 200 <= reply.status < 300 else _explain(reply))
 
 
-def _may_pass(reply: net.Reply) -> bool:
+def _may_pass(reply: http.Reply) -> bool:
     return reply.is_temporary_failure or (reply.status == 403 and _code(reply) == _STILL_VERIFYING)
 
 
-def _code(reply: net.Reply) -> str:
+def _code(reply: http.Reply) -> str:
     found = re.search(rb'"errorCode"\s*:\s*"([A-Za-z]{1,60})"', reply.body)
     return found[1].decode() if found else ""
 
 
-def _explain(reply: net.Reply) -> str:
+def _explain(reply: http.Reply) -> str:
     code = _code(reply)
     if reply.status >= 500:
         remedy = "the engine is in trouble. Try later, or choose another endpoint"

@@ -3,9 +3,10 @@
 import time
 from collections.abc import Sequence
 
-from sitebeacon import limits, net, urls
-from sitebeacon.audit.findings import Findings
-from sitebeacon.clock import Patience
+from sitebeacon import limits, urls
+from sitebeacon._support import http
+from sitebeacon._support.clock import Patience
+from sitebeacon.check.findings import Findings
 from sitebeacon.content import head, html
 from sitebeacon.content.reader import Progress
 
@@ -23,8 +24,8 @@ def examine(
             time.sleep(_PAUSE)
         url = listed[number * len(listed) // size]
         try:
-            reply = net.request(url, Patience(15, hurried=True), limit=limits.PAGE_BYTES)
-        except net.FetchError as error:
+            reply = http.request(url, Patience(15, hurried=True), limit=limits.PAGE_BYTES)
+        except http.FetchError as error:
             findings.add("page-missing", f"{url} cannot be read: {error}")
             continue
         if reply.status == 429:  # asked to stop
@@ -33,7 +34,7 @@ def examine(
     return size
 
 
-def _examine_reply(site: str, reply: net.Reply, findings: Findings) -> None:
+def _examine_reply(site: str, reply: http.Reply, findings: Findings) -> None:
     url = reply.url
     if 300 <= reply.status < 400:
         target = urls.resolve(url, reply.headers.get("Location", "")) or url

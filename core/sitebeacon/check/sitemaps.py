@@ -2,9 +2,10 @@
 
 import re
 
-from sitebeacon import clock, limits, urls, values
-from sitebeacon.audit.findings import Findings
-from sitebeacon.clock import Patience
+from sitebeacon import limits, urls
+from sitebeacon._support import clock, values
+from sitebeacon._support.clock import Patience
+from sitebeacon.check.findings import Findings
 from sitebeacon.history import live
 from sitebeacon.history.sitemap_reader import NAMESPACE, Location
 

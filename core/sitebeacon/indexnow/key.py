@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from sitebeacon import files, net, urls
-from sitebeacon.clock import Patience
+from sitebeacon import urls
+from sitebeacon._support import files, http
+from sitebeacon._support.clock import Patience
 from sitebeacon.errors import SettingsError
 from sitebeacon.settings import Settings, parsers
 
@@ -68,7 +69,7 @@ class KeyFile:
             )
         files.write(target, self.key.encode())
 
-    def fault_in(self, reply: net.Reply) -> str | None:
+    def fault_in(self, reply: http.Reply) -> str | None:
         if reply.status != 200:
             return f"{self.url} answers {reply.status}"
         return None if text_of(reply.body) == self.key else f"{self.url} does not hold the key"
@@ -76,8 +77,8 @@ class KeyFile:
     def live_fault(self, patience: Patience) -> Fault | None:
         """Why an engine could not verify the key now; None if it could."""
         try:
-            reply = net.persist(lambda: net.get(self.url, patience), patience)
-        except net.FetchError as error:
+            reply = http.persist(lambda: http.get(self.url, patience), patience)
+        except http.FetchError as error:
             return Fault(f"{self.url} cannot be read: {error}", is_absence=False)
         text = self.fault_in(reply)
         return Fault(text, is_absence=not reply.is_temporary_failure) if text else None

@@ -10,26 +10,27 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 
-from sitebeacon import clock, limits, net
-from sitebeacon.clock import Patience
-from sitebeacon.conclusion import WrittenBuild
-from sitebeacon.content import memo
+from sitebeacon import limits
+from sitebeacon._support import clock, http
+from sitebeacon._support.clock import Patience
+from sitebeacon._support.messages import Message
+from sitebeacon.ci import environment, policy
+from sitebeacon.ci.policy import Occasion, Plan
+from sitebeacon.content import cache
 from sitebeacon.content.facts import Facts
 from sitebeacon.content.reader import Progress, Reader
-from sitebeacon.delivery import ci, policy
-from sitebeacon.delivery.policy import Occasion, Plan
 from sitebeacon.errors import SitebeaconError
-from sitebeacon.history import diff, live, previous
+from sitebeacon.history import baselines, diff, live
+from sitebeacon.history.baselines import Historian, History
 from sitebeacon.history.live import LiveView
-from sitebeacon.history.manifest import Build, Manifest, Mode
-from sitebeacon.history.previous import Historian, History
 from sitebeacon.history.state import read_bytes
-from sitebeacon.job import Job
-from sitebeacon.journal import Message
+from sitebeacon.manifest.model import Build, Manifest, Mode
 from sitebeacon.output import robots_txt, site_files
 from sitebeacon.pages.model import Page, Site
 from sitebeacon.report import advice
 from sitebeacon.report.model import Findings, Problem
+from sitebeacon.run.finish import WrittenBuild
+from sitebeacon.run.job import Job
 from sitebeacon.selection.catalogue import Catalogue
 from sitebeacon.selection.rules import Rules
 from sitebeacon.settings import Settings
@@ -48,10 +49,10 @@ class Pipeline:
         self._plan = policy.decide(site.url, settings, occasion, self.job.ci)
         self._may_be_offline = self.job.ci is None and self._plan.mode is Mode.NEVER
         self._live: Future[LiveView] | None = None
-        if url := previous.manifest_url(site.url, settings):
+        if url := baselines.manifest_url(site.url, settings):
             wait = _OFFLINE_SECONDS if self._may_be_offline else settings.wait_in_build
             patience = Patience(wait, hurried=self._may_be_offline)
-            self._live = net.in_background(
+            self._live = http.in_background(
                 lambda: live.survey(site.url, url, settings.sitemap_file, patience)
             )
 
@@ -112,7 +113,7 @@ class Pipeline:
         source = "body" if site.has_generator else "html"
         reader = Reader(site.url, site.output, candidates, source, settings)
         facts = reader.read(self._earlier_facts(reader.stamp), progress)
-        job.state.save(job.state.cache, memo.encode(facts, reader.stamp))
+        job.state.save(job.state.cache, cache.encode(facts, reader.stamp))
         if (css := settings.content_selector) and not reader.selects_anything(css):
             job.journal.warn(f"content_selector {css!r} matches on no page, so it has no effect")
         live_robots = self._live.result().robots if self._live else None
@@ -122,7 +123,7 @@ class Pipeline:
 
     def _earlier_facts(self, stamp: str) -> Iterator[Facts]:
         """From the cache; on a new machine, what the live manifest can tell."""
-        if cached := memo.decode(read_bytes(self.job.state.cache), stamp):
+        if cached := cache.decode(read_bytes(self.job.state.cache), stamp):
             yield from cached
         elif self._live and (published := self._live.result().manifest):
             yield from published.plain_facts()
@@ -149,7 +150,7 @@ class Pipeline:
             id="",
             sequence=history.next_sequence,
             time=self._now,
-            commit=(job.ci and job.ci.commit) or ci.checked_out_commit(),
+            commit=(job.ci and job.ci.commit) or environment.checked_out_commit(),
             delivery=plan.mode,
             has_key=job.key_file is not None,
             ancestors=history.ancestors,

@@ -4,7 +4,7 @@ import os
 import random
 import time
 
-from sitebeacon import values
+from sitebeacon._support import values
 from sitebeacon.errors import SettingsError
 
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from sitebeacon import urls
-from sitebeacon.delivery.ci import Verdict
-from sitebeacon.history.manifest import Build, Mode
+from sitebeacon.ci.environment import Verdict
+from sitebeacon.manifest.model import Build, Mode
 from sitebeacon.settings import Settings
 
 

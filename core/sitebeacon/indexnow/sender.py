@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from sitebeacon import limits, urls
-from sitebeacon.clock import Patience
-from sitebeacon.delivery import indexnow
-from sitebeacon.history.manifest import HELD, Change, Debt, Standing
+from sitebeacon._support.clock import Patience
 from sitebeacon.history.state import State
-from sitebeacon.key import KeyFile
+from sitebeacon.indexnow import protocol
+from sitebeacon.indexnow.key import KeyFile
+from sitebeacon.manifest.model import HELD, Change, Debt, Standing
 
 
 class Outcome(enum.StrEnum):
@@ -91,7 +91,7 @@ class Delivery:
         for start in range(0, len(pending), limits.URLS_PER_REQUEST):
             batch = pending[start : start + limits.URLS_PER_REQUEST]
             addresses = list(map(self.url_of, batch))
-            status, failure = indexnow.submit(
+            status, failure = protocol.submit(
                 addresses, key_file, endpoint, patience, by_get=by_get
             )
             if status and not failure:

@@ -1,0 +1,1 @@
+"""Which CI service is running a build, and whether that build may send."""

@@ -1,1 +1,0 @@
-"""Step 6: whether, when and how URLs reach IndexNow."""

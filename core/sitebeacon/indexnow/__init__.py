@@ -1,0 +1,1 @@
+"""The IndexNow protocol: the key file, sending URLs, and a local endpoint."""

@@ -1,0 +1,1 @@
+"""The record of a build, which is published with the site."""
