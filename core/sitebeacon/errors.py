@@ -17,7 +17,7 @@ class SettingsError(SitebeaconError):
 
 
 @contextlib.contextmanager
-def explained() -> Iterator[None]:
+def file_errors() -> Iterator[None]:
     """Turn the system's complaint about a file into an error for the owner."""
     try:
         yield

@@ -16,7 +16,7 @@ from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 
 from mkdocs_sitebeacon import _mike
 from sitebeacon._support.messages import Message
-from sitebeacon.errors import SitebeaconError, explained
+from sitebeacon.errors import SitebeaconError, file_errors
 from sitebeacon.run.error_watch import ErrorWatch
 from sitebeacon.settings import Settings, load_settings, parse_site_url
 
@@ -43,7 +43,7 @@ def _show(message: Message) -> None:
 @contextlib.contextmanager
 def _without_traceback() -> Iterator[None]:
     try:
-        with explained():
+        with file_errors():
             yield
     except SitebeaconError as error:
         raise PluginError(f"sitebeacon: {error}") from None
@@ -99,24 +99,26 @@ class Plugin(BasePlugin[_NoOptions]):
 
     def _begin(self, config: MkDocsConfig, settings: Settings) -> None:
         from mkdocs_sitebeacon._pages import Collector
-        from sitebeacon.ci.policy import Occasion
+        from sitebeacon.ci.policy import Invocation
         from sitebeacon.indexnow.key import KeyFile
         from sitebeacon.pages.model import Site
         from sitebeacon.run.build import Pipeline
 
         site_url = parse_site_url(config.site_url, "site_url in mkdocs.yml")
         site = _mike.own_site(config, Site(site_url, Path(config.site_dir)))
-        veto = None if self._command else "MkDocs was run from Python, without on_startup"
+        unreliable = None if self._command else "MkDocs was run from Python, without on_startup"
         if self._is_dirty:
-            veto = "this is a dirty build"
+            unreliable = "this is a dirty build"
         # Over earlier output it renders only some pages, and leaves deleted ones on disk.
         if self._is_dirty and any(site.output.glob("*")):
             if key_file := KeyFile.of(site.url, settings):
                 key_file.write(site.output)
-            _show(Message(f"nothing sent, and any manifest is left as it was: {veto}", False))
+            _show(Message(f"nothing sent, and any manifest is left as it was: {unreliable}", False))
             return
-        occasion = Occasion(self._command == "gh-deploy", "mike" if _mike.version() else None, veto)
-        pipeline = Pipeline(site, settings, occasion, _show)
+        invocation = Invocation(
+            self._command == "gh-deploy", "mike" if _mike.version() else None, unreliable
+        )
+        pipeline = Pipeline(site, settings, invocation, _show)
         collector = Collector(site)
         self._build = _Build(pipeline, collector, ErrorWatch(logging.getLogger("mkdocs")))
 

@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
-from sitebeacon._support.clock import Patience
-from sitebeacon._support.messages import Journal
+from sitebeacon._support.clock import TimeBudget
+from sitebeacon._support.messages import Log
 from sitebeacon.content.facts import Facts, Method
 from sitebeacon.history import diff
 from sitebeacon.history.state import State
@@ -23,7 +23,7 @@ def main(count, folder):
     engine = Engine()
     engine.reply = lambda request: (engine.requests.clear(), Reply(200)(request))
     site, settings = Site(engine.url, folder), Settings(key="benchmark-key")
-    state = State(folder / "state", site.url, Journal(None, print))
+    state = State(folder / "state", site.url, Log(None, print))
     catalogue = Catalogue(site.url, rules=None)
     baselines = []
     for build, step in (("1" * 16, 1), ("2" * 16, 100)):  # all are new; then one in 100 changes
@@ -37,13 +37,17 @@ def main(count, folder):
         site_files.write_sitemaps(site, settings, catalogue, found.pages, 0, None, print)
         delivery = Delivery(site.url, found.owed)
         delivery.send(
-            KeyFile.of(site.url, settings), engine.endpoint, state, Patience(0), is_key_checked=True
+            KeyFile.of(site.url, settings),
+            engine.endpoint,
+            state,
+            TimeBudget(0),
+            is_key_checked=True,
         )
-        assert len(delivery.fates) == count // step
+        assert len(delivery.results) == count // step
         identity = Build(build, 1, 0, None, Mode.BUILD, True)
         site_files.write_manifest(
             site,
-            Manifest(site.url, identity, Method("html"), found.pages, {}, delivery.still_owed()),
+            Manifest(site.url, identity, Method("html"), found.pages, {}, delivery.still_pending()),
         )
         del found, delivery
         baselines.append(diff.Baseline(codec.decode((folder / FILE_NAME).read_bytes(), "").pages))

@@ -5,7 +5,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitebeacon._support.messages import Journal
+from sitebeacon._support.messages import Log
 from sitebeacon.content.facts import Content, Facts, Method, digest_of
 from sitebeacon.history.diff import Baseline, Circumstances, compare
 from sitebeacon.manifest import codec
@@ -102,7 +102,7 @@ def test_the_manifest_of_100000_pages_stays_under_25_mb_with_every_page_owed():
 def test_a_manifest_that_some_hosts_refuse_gets_a_warning(tmp_path):
     (tmp_path / "sitebeacon.json").write_bytes(bytes(26_000_000))
     shown = []
-    journal = Journal(None, shown.append)
-    advice.about_manifest(as_manifest(step({})), tmp_path, journal)
-    journal.conclude("done", is_warning=False)
+    log = Log(None, shown.append)
+    advice.about_manifest(as_manifest(step({})), tmp_path, log)
+    log.result("done", is_warning=False)
     assert "is 26 MB" in shown[0].text

@@ -3,7 +3,7 @@
 import pytest
 
 from sitebeacon.ci import environment, policy
-from sitebeacon.ci.policy import Occasion
+from sitebeacon.ci.policy import Invocation
 from sitebeacon.settings import Settings
 
 PRODUCTION = """
@@ -74,19 +74,19 @@ def test_the_production_branch_is_the_setting_or_else_what_github_says(tmp_path)
 
 
 @pytest.mark.parametrize(
-    ("site", "submit", "occasion", "in_ci", "mode"),
+    ("site", "submit", "invocation", "in_ci", "mode"),
     [
-        ("example.org", "auto", Occasion(), True, "build"),
-        ("example.org", "auto", Occasion(), False, "never"),
-        ("example.org", "build", Occasion(), False, "build"),
-        ("example.org", "auto", Occasion(pushes_afterwards=True), False, "after-deploy"),
-        ("example.org", "auto", Occasion(deployed_by="mike"), True, "never"),
-        ("example.org", "build", Occasion(veto="no"), True, "never"),
-        ("127.0.0.1", "build", Occasion(), True, "never"),
-        ("192.168.0.9", "after-deploy", Occasion(), True, "never"),
+        ("example.org", "auto", Invocation(), True, "build"),
+        ("example.org", "auto", Invocation(), False, "never"),
+        ("example.org", "build", Invocation(), False, "build"),
+        ("example.org", "auto", Invocation(pushes_afterwards=True), False, "after-deploy"),
+        ("example.org", "auto", Invocation(deployed_by="mike"), True, "never"),
+        ("example.org", "build", Invocation(unreliable="no"), True, "never"),
+        ("127.0.0.1", "build", Invocation(), True, "never"),
+        ("192.168.0.9", "after-deploy", Invocation(), True, "never"),
     ],
 )
-def test_the_plan_with_the_default_endpoint(site, submit, occasion, in_ci, mode):
+def test_the_plan_with_the_default_endpoint(site, submit, invocation, in_ci, mode):
     settings = Settings(key="a-valid-key", submit=submit)
     verdict = judge("CI=true" if in_ci else "")
-    assert policy.decide(f"https://{site}/", settings, occasion, verdict).mode == mode
+    assert policy.decide(f"https://{site}/", settings, invocation, verdict).mode == mode

@@ -17,7 +17,7 @@ def now() -> int:
     return int(fixed)
 
 
-class Patience:
+class TimeBudget:
     """One allowance of time, shared by every wait and retry of a run."""
 
     _FIRST_PAUSE = 0.5

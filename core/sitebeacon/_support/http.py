@@ -9,7 +9,7 @@ from concurrent.futures import Future
 from typing import NamedTuple, TypeVar
 
 from sitebeacon import __version__, limits, urls
-from sitebeacon._support.clock import Patience
+from sitebeacon._support.clock import TimeBudget
 
 USER_AGENT = f"sitebeacon/{__version__} (sitemap and IndexNow client)"
 _THREAD_NAME = "sitebeacon"
@@ -59,10 +59,10 @@ def in_background(job: Callable[[], T]) -> Future[T]:
     return future
 
 
-def get(url: str, patience: Patience, limit: int = limits.REPLY_BYTES) -> Reply:
+def get(url: str, budget: TimeBudget, limit: int = limits.REPLY_BYTES) -> Reply:
     """One try at a URL, following its redirects."""
     for _ in range(limits.REDIRECTS + 1):
-        reply = request(url, patience, limit=limit)
+        reply = request(url, budget, limit=limit)
         if reply.status not in (301, 302, 303, 307, 308):
             return reply
         target = urls.resolve(url, reply.headers.get("Location", ""))
@@ -72,9 +72,9 @@ def get(url: str, patience: Patience, limit: int = limits.REPLY_BYTES) -> Reply:
     raise FetchError(f"it redirects more than {limits.REDIRECTS} times", temporary=False)
 
 
-def persist(
+def with_retries(
     attempt: Callable[[], Reply],
-    patience: Patience,
+    budget: TimeBudget,
     is_temporary: Callable[[Reply], bool] = lambda reply: reply.is_temporary_failure,
 ) -> Reply:
     """Repeat a request while its failure is temporary and patience lasts."""
@@ -83,18 +83,18 @@ def persist(
         try:
             reply = attempt()
         except FetchError as error:
-            if not (error.temporary and patience.pause(next(tries))):
+            if not (error.temporary and budget.pause(next(tries))):
                 raise
         else:
-            if not (is_temporary(reply) and patience.pause(next(tries), reply.retry_after)):
+            if not (is_temporary(reply) and budget.pause(next(tries), reply.retry_after)):
                 return reply
 
 
 def request(
-    url: str, patience: Patience, *, json: bytes | None = None, limit: int = limits.REPLY_BYTES
+    url: str, budget: TimeBudget, *, json: bytes | None = None, limit: int = limits.REPLY_BYTES
 ) -> Reply:
     """One GET, or one POST of `json`."""
-    timeout = max(patience.request_timeout, 0.01)
+    timeout = max(budget.request_timeout, 0.01)
     # A socket's time-out restarts with every byte and does not cover name look-ups.
     exchange = in_background(lambda: _exchange(url, json, limit, timeout))
     try:

@@ -21,7 +21,7 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-class Journal:
+class Log:
     """Keeps messages until `flush`, since a generator may turn a logged warning into a failure."""
 
     def __init__(self, key: str | None, show: Callable[[Message], None]) -> None:
@@ -40,10 +40,10 @@ class Journal:
         return printable(self.hide_key(text))
 
     @contextlib.contextmanager
-    def explaining(self) -> Iterator[None]:
+    def owner_errors(self) -> Iterator[None]:
         """Let an error out only as one for the owner, without the key, after what preceded it."""
         try:
-            with errors.explained():
+            with errors.file_errors():
                 yield
         except SitebeaconError as error:
             self.flush()
@@ -52,14 +52,14 @@ class Journal:
             self.flush()
             raise
 
-    def tell(self, text: str) -> None:
+    def info(self, text: str) -> None:
         self._unshown.append(Message(self.clean(text), is_warning=False))
 
     def warn(self, text: str) -> None:
         self.warnings.append(self.clean(text))
         self._unshown.append(Message(self.warnings[-1], is_warning=True))
 
-    def conclude(self, text: str, *, is_warning: bool) -> None:
+    def result(self, text: str, *, is_warning: bool) -> None:
         self._unshown.append(Message(self.clean(text), is_warning, is_result=True))
         self.flush()
 
@@ -67,7 +67,7 @@ class Journal:
         """A plain line whenever the state changes, and one a minute while it does not."""
         if (for_what, seconds_left // 60) != self._last_wait:
             self._last_wait = (for_what, seconds_left // 60)
-            self.tell(f"waiting up to {seconds_left:.0f} s: {for_what}")
+            self.info(f"waiting up to {seconds_left:.0f} s: {for_what}")
             self.flush()
 
     def flush(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sitebeacon import limits, urls
 from sitebeacon._support import http
-from sitebeacon._support.clock import Patience
+from sitebeacon._support.clock import TimeBudget
 from sitebeacon.check.findings import Findings
 from sitebeacon.content import head, html
 from sitebeacon.content.reader import Progress
@@ -24,7 +24,7 @@ def examine(
             time.sleep(_PAUSE)
         url = listed[number * len(listed) // size]
         try:
-            reply = http.request(url, Patience(15, hurried=True), limit=limits.PAGE_BYTES)
+            reply = http.request(url, TimeBudget(15, hurried=True), limit=limits.PAGE_BYTES)
         except http.FetchError as error:
             findings.add("page-missing", f"{url} cannot be read: {error}")
             continue
@@ -52,13 +52,15 @@ def _examine_reply(site: str, reply: http.Reply, findings: Findings) -> None:
         return
     source = html.as_utf8(reply.body)
     try:
-        told = head.read(html.parse(source), source, url)
+        page_head = head.read(html.parse(source), source, url)
     except html.TooComplex:
         return
-    canonical = told.canonical and (site if told.canonical + "/" == site else told.canonical)
-    if told.refusal in (head.MARKED_NOINDEX, head.REDIRECTS):
-        code = "page-noindex" if told.refusal == head.MARKED_NOINDEX else "page-redirects"
-        findings.add(code, f"{url} is listed, but {told.refusal}")
+    canonical = page_head.canonical and (
+        site if page_head.canonical + "/" == site else page_head.canonical
+    )
+    if page_head.refusal in (head.MARKED_NOINDEX, head.REDIRECTS):
+        code = "page-noindex" if page_head.refusal == head.MARKED_NOINDEX else "page-redirects"
+        findings.add(code, f"{url} is listed, but {page_head.refusal}")
     elif canonical and not canonical.startswith(site):
         findings.misplaced(site, canonical, f"{url} names {canonical} as canonical")
     elif canonical and urls.identity(canonical) != urls.identity(url):

@@ -5,7 +5,7 @@ import re
 
 from sitebeacon import limits, urls
 from sitebeacon._support import files, http
-from sitebeacon._support.clock import Patience
+from sitebeacon._support.clock import TimeBudget
 from sitebeacon._support.messages import count
 from sitebeacon.check import pages, sitemaps
 from sitebeacon.check.findings import Finding, Findings
@@ -44,9 +44,9 @@ def site_of(url: str) -> str:
     return url
 
 
-def _once(seconds: float = 20) -> Patience:
+def _once(seconds: float = 20) -> TimeBudget:
     """A check reports what it meets, and does not retry."""
-    return Patience(seconds, hurried=True)
+    return TimeBudget(seconds, hurried=True)
 
 
 def _examine_home(site: str, findings: Findings) -> bool:

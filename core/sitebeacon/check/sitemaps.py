@@ -4,7 +4,7 @@ import re
 
 from sitebeacon import limits, urls
 from sitebeacon._support import clock, values
-from sitebeacon._support.clock import Patience
+from sitebeacon._support.clock import TimeBudget
 from sitebeacon.check.findings import Findings
 from sitebeacon.history import live
 from sitebeacon.history.sitemap_reader import NAMESPACE, Location
@@ -12,12 +12,12 @@ from sitebeacon.history.sitemap_reader import NAMESPACE, Location
 _W3C_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?")
 
 
-def examine(site: str, name: str, patience: Patience, findings: Findings) -> list[str]:
+def examine(site: str, name: str, budget: TimeBudget, findings: Findings) -> list[str]:
     """The URLs that it lists within the site."""
     locations: dict[str, Location] = {}
     is_there = False
     try:
-        for url, sitemap in live.walk_sitemaps(site + name, patience):
+        for url, sitemap in live.walk_sitemaps(site + name, budget):
             if not is_there and not sitemap.is_ours:
                 findings.add("sitemap-foreign", f"{url} was not written by sitebeacon")
             is_there = True

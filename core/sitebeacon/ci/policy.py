@@ -8,14 +8,14 @@ from sitebeacon.manifest.model import Build, Mode
 from sitebeacon.settings import Settings
 
 
-class Occasion(NamedTuple):
+class Invocation(NamedTuple):
     """What an adapter knows about how its generator was run."""
 
     pushes_afterwards: bool = False
     """The same command goes on to deploy, and the adapter will say when it has."""
     deployed_by: str | None = None
     """A tool that runs the build and decides later whether to publish it."""
-    veto: str | None = None
+    unreliable: str | None = None
     """Why this build can neither send nor become history."""
 
 
@@ -24,29 +24,29 @@ class Plan(NamedTuple):
     why: str
     is_history: bool = True
     sends_after_push: bool = False
-    is_veto: bool = False
+    blocks_submit: bool = False
     """Whether `sitebeacon submit` must not send for this build either."""
 
 
-CLOSED_TO_CRAWLERS = Plan(Mode.NEVER, "robots.txt disallows the whole site", is_veto=True)
+CLOSED_TO_CRAWLERS = Plan(Mode.NEVER, "robots.txt disallows the whole site", blocks_submit=True)
 
 
-def decide(site: str, settings: Settings, occasion: Occasion, ci: Verdict | None) -> Plan:
-    if occasion.veto:
-        return Plan(Mode.NEVER, occasion.veto, is_history=False)
+def decide(site: str, settings: Settings, invocation: Invocation, ci: Verdict | None) -> Plan:
+    if invocation.unreliable:
+        return Plan(Mode.NEVER, invocation.unreliable, is_history=False)
     if ci and not ci.is_production:
-        return Plan(Mode.NEVER, ci.why, is_history=False, is_veto=True)
+        return Plan(Mode.NEVER, ci.why, is_history=False, blocks_submit=True)
     if not settings.key:
         return Plan(Mode.NEVER, "there is no key (set INDEXNOW_KEY; `sitebeacon key` makes one)")
     if settings.submit != "never" and (refusal := refuse_private_site(site, settings.endpoint)):
         return Plan(Mode.NEVER, refusal)
     if settings.submit != "auto":
         return Plan(Mode(settings.submit), f"submit is set to {settings.submit}")
-    if occasion.deployed_by:
+    if invocation.deployed_by:
         return Plan(
-            Mode.NEVER, f"{occasion.deployed_by} deploys later; then run `sitebeacon submit`"
+            Mode.NEVER, f"{invocation.deployed_by} deploys later; then run `sitebeacon submit`"
         )
-    if occasion.pushes_afterwards:
+    if invocation.pushes_afterwards:
         return Plan(Mode.AFTER_DEPLOY, "this command deploys the site", sends_after_push=True)
     if ci:
         return Plan(Mode.BUILD, ci.why)

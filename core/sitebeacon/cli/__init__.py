@@ -7,13 +7,13 @@ import click
 from sitebeacon import __version__
 from sitebeacon._support.messages import printable
 from sitebeacon.cli import build, check, rehearse, status, submit
-from sitebeacon.errors import SitebeaconError, explained
+from sitebeacon.errors import SitebeaconError, file_errors
 
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with explained():
+            with file_errors():
                 return super().invoke(ctx)
         except SitebeaconError as error:
             click.echo(f"sitebeacon: error: {printable(str(error))}", err=True)

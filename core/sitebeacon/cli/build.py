@@ -41,7 +41,7 @@ def build(
       sitebeacon build site --site-url https://example.org/
       sitebeacon build public --config sitebeacon.toml --submit after-deploy
     """
-    from sitebeacon.ci.policy import Occasion
+    from sitebeacon.ci.policy import Invocation
     from sitebeacon.pages.folder import scan
     from sitebeacon.pages.model import Site
     from sitebeacon.report.formats import as_json as report_as_json
@@ -64,11 +64,11 @@ def build(
     pages = scan(folder, url, strip_html=strip_html)
     site = Site(url, folder, has_generator=False)
     pipeline = Pipeline(
-        site, settings, Occasion(), functools.partial(terminal.show, as_json=as_json)
+        site, settings, Invocation(), functools.partial(terminal.show, as_json=as_json)
     )
     with terminal.progress_bar("Reading pages") as progress:
         written = pipeline.write(pages, progress=progress)
     report = written.finish()
     if as_json:
-        sys.stdout.buffer.writelines(report_as_json(report, written.job.journal))
+        sys.stdout.buffer.writelines(report_as_json(report, written.job.log))
     written.fail_if_undelivered(report)

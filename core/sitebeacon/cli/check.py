@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from sitebeacon._support.messages import Journal, count
+from sitebeacon._support.messages import Log, count
 from sitebeacon.cli import terminal
 from sitebeacon.cli.options import Config, settings_options
 from sitebeacon.settings import parse_site_url
@@ -34,18 +34,16 @@ def check(url: str, sample: int, config: Path | None, as_json: bool, **flags: ob
     site, settings, _ = Target.find(
         site_of(parse_site_url(url, "The URL")), Config.read(config), flags
     )
-    journal = Journal(settings.key, terminal.show)
+    log = Log(settings.key, terminal.show)
     with terminal.progress_bar("Fetching pages") as progress:
         findings, sampled = examine(site, settings, sample, progress)
     faults = sum(finding.is_fault for finding in findings)
     if as_json:
         listed = [finding._asdict() for finding in findings]
-        terminal.print_json({"site": site, "sampled": sampled, "findings": listed}, journal)
+        terminal.print_json({"site": site, "sampled": sampled, "findings": listed}, log)
     else:
         for code, is_fault, message, remedy in findings:
-            terminal.print_line(
-                f"{'FAULT' if is_fault else 'note'} [{code}] {journal.clean(message)}"
-            )
+            terminal.print_line(f"{'FAULT' if is_fault else 'note'} [{code}] {log.clean(message)}")
             terminal.print_line(f"  {remedy}")
         notes = count(len(findings) - faults, "note")
         terminal.print_line(

@@ -41,7 +41,7 @@ def status(
         url = url or argument  # it named a page
     target = target._replace(site=manifest.site)
     job = Job.start(manifest.site, target.settings, terminal.show)
-    journal, found = job.journal, Status(manifest, job.state)
+    log, found = job.log, Status(manifest, job.state)
     rows = found.rows_for(target.url(url)) if url else found.rows()
     problems = [p for p in found.section("problems") if not url or p.get("url") == rows[0].url]
     build = manifest.build
@@ -54,7 +54,7 @@ def status(
             "urls": [row._asdict() for row in rows],
             "problems": problems,
         }
-        terminal.print_json(document, journal)
+        terminal.print_json(document, log)
     else:
         kinds = "".join(f", {n} {kind}" for kind, n in Counter(r.change for r in rows).items())
         heading = f"{manifest.site}, built {values.w3c(build.time)}"
@@ -63,20 +63,20 @@ def status(
             (row.url, row.reason, f"{row.fate}: {row.why}" if row.fate else row.change)
             for row in rows
         )
-        terminal.print_table(("URL", "Why", "Fate"), cells, journal)
+        terminal.print_table(("URL", "Why", "Fate"), cells, log)
         notes = ((str(p.get("url")), str(p.get("problem"))) for p in problems)
-        terminal.print_table(("URL", "Problem"), notes, journal)
+        terminal.print_table(("URL", "Problem"), notes, log)
     if not found.has_report:
-        journal.tell("only the machine that built the site knows which pages it left out")
-    journal.flush()
+        log.info("only the machine that built the site knows which pages it left out")
+    log.flush()
 
 
 def _fetch(url: str) -> "Manifest":
-    from sitebeacon._support.clock import Patience
+    from sitebeacon._support.clock import TimeBudget
     from sitebeacon.history import live
 
     try:
-        if manifest := live.manifest_at_or_above(url, Patience(30)):
+        if manifest := live.manifest_at_or_above(url, TimeBudget(30)):
             return manifest
         why = f"{url} has no manifest"
     except live.Unreadable as fault:

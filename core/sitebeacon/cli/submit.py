@@ -64,23 +64,23 @@ def submit(
     target = Target.find(argument, Config.read(config), flags)
     order = Order(commit, _start(since), everything, [*map(target.url, only)], dry_run)
     job = Job.start(target.site, target.settings, functools.partial(terminal.show, as_json=as_json))
-    journal = job.journal
+    log = job.log
     if target.manifest and not job.state.recorded_settings():
-        journal.tell(
+        log.info(
             f"{job.settings.state_dir} has no record of this site's settings. "
             "If the build used another state_dir, pass --state-dir"
         )
-    with terminal.waiting_display(journal) as on_wait:
+    with terminal.waiting_display(log) as on_wait:
         report = Submission(job, on_wait, order, target.manifest).run()
 
     if as_json:
-        sys.stdout.buffer.writelines(formats.as_json(report, journal))
+        sys.stdout.buffer.writelines(formats.as_json(report, log))
     elif dry_run:
-        terminal.print_table(("URL", "Reason"), ((r.url, r.reason) for r in report.rows()), journal)
-    display.tell(report, journal, in_step_summary=not dry_run)
+        terminal.print_table(("URL", "Reason"), ((r.url, r.reason) for r in report.rows()), log)
+    display.show_report(report, log, in_step_summary=not dry_run)
     delivery = report.delivery
-    is_in_vain = bool(delivery.fates) and not delivery.statuses and only
-    if delivery.failure or (not dry_run and (delivery.still_owed() or is_in_vain)):
+    is_in_vain = bool(delivery.results) and not delivery.statuses and only
+    if delivery.failure or (not dry_run and (delivery.still_pending() or is_in_vain)):
         sys.exit(1)
 
 

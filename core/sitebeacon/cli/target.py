@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sitebeacon import urls
-from sitebeacon._support.messages import Journal
+from sitebeacon._support.messages import Log
 from sitebeacon.cli.options import Config
 from sitebeacon.errors import SettingsError, SitebeaconError
 from sitebeacon.history.state import State
@@ -40,7 +40,7 @@ class Target(NamedTuple):
                 and beside.exists()
             ):
                 state_dir = beside
-        recorded = State(state_dir, site, Journal(None, print)).recorded_settings()
+        recorded = State(state_dir, site, Log(None, print)).recorded_settings()
         settings = config.settings(flags, recorded)
         if folder is None and isinstance(output := recorded.get("output"), str):
             folder = Path(output)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sitebeacon._support.messages import Journal, Message
+from sitebeacon._support.messages import Log, Message
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -34,13 +34,13 @@ def print_line(text: str) -> None:
     _echo(text)
 
 
-def print_json(document: object, journal: Journal) -> None:
-    _echo(journal.hide_key(json.dumps(document, indent=1)))
+def print_json(document: object, log: Log) -> None:
+    _echo(log.hide_key(json.dumps(document, indent=1)))
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], journal: Journal) -> None:
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], log: Log) -> None:
     """A table on a terminal; elsewhere a line of tab-separated cells for each row."""
-    cleaned = ([journal.clean(cell) for cell in row] for row in rows)
+    cleaned = ([log.clean(cell) for cell in row] for row in rows)
     if not sys.stdout.isatty():
         for row in cleaned:
             _echo("\t".join(row))
@@ -76,11 +76,11 @@ def progress_bar(label: str) -> Iterator["Progress"]:
 
 
 @contextlib.contextmanager
-def waiting_display(journal: Journal) -> Iterator["Waiting"]:
+def waiting_display(log: Log) -> Iterator["Waiting"]:
     if not sys.stderr.isatty():
-        yield journal.waiting
+        yield log.waiting
         return
     from rich.text import Text
 
     with _console(stderr=True).status("Sending") as spinner:
-        yield lambda what, left: spinner.update(Text(journal.clean(f"{left:.0f} s left: {what}")))
+        yield lambda what, left: spinner.update(Text(log.clean(f"{left:.0f} s left: {what}")))

@@ -17,17 +17,17 @@ _ROWS_PER_LINE = 10_000
 
 def stamp_of(examiner: Examiner) -> str:
     """A digest of what every page's reading depends on."""
-    usual = [(text, *map(sorted, sets)) for text, *sets in examiner.layout.furniture.values()]
-    made_by = (__version__, etree.LXML_VERSION, examiner._replace(layout=NO_LAYOUT), usual)
+    typical = [(text, *map(sorted, sets)) for text, *sets in examiner.layout.furniture.values()]
+    made_by = (__version__, etree.LXML_VERSION, examiner._replace(layout=NO_LAYOUT), typical)
     return digest_of(ascii(made_by).encode())
 
 
 def inputs_of(page: Page, stamp: str) -> str:
     if page.body is None and page.kind is Kind.PAGE:
-        told = f"{page.url} {page.file}"
+        described = f"{page.url} {page.file}"
     else:  # a translation's group may name this machine's folders, and a long repr is slow
-        told = f"{page._replace(translation=None, body=page.body and '...')!r}{page.body}"
-    return digest_of(f"{stamp}{told}".encode(errors="replace"))
+        described = f"{page._replace(translation=None, body=page.body and '...')!r}{page.body}"
+    return digest_of(f"{stamp}{described}".encode(errors="replace"))
 
 
 def encode(facts: Sequence[Facts], stamp: str) -> Iterator[bytes]:

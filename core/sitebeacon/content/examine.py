@@ -52,11 +52,11 @@ class Examiner(NamedTuple):
         root = html.parse(self._worth_parsing(page, source, has_video_data))
         # Links are relative to the file, which may lie a level below an extensionless URL.
         base = self.site + urls.encode_file(page.file)
-        told = head.read(root, source, base)
-        canonical = None if told.canonical == page.url else told.canonical
-        if told.refusal or page.kind is Kind.LATER_LISTING:
-            return Facts(digest, UNCOMPARED, refusal=told.refusal, canonical=canonical)
-        base = told.base or base
+        page_head = head.read(root, source, base)
+        canonical = None if page_head.canonical == page.url else page_head.canonical
+        if page_head.refusal or page.kind is Kind.LATER_LISTING:
+            return Facts(digest, UNCOMPARED, refusal=page_head.refusal, canonical=canonical)
+        base = page_head.base or base
         described = videos.described_in_json_ld(root) if has_video_data else []
         found = regions.find(page, root, self.site, base, self.method, self.layout)
         trees = found.trees
@@ -68,20 +68,20 @@ class Examiner(NamedTuple):
         if self.wants_videos:
             embedded = [video for tree in trees for video in videos.embedded_in(tree)]
             if mentions := [*page.declared.videos, *described, *embedded]:
-                defaults = self._video_defaults(page, told, heading, trees)
+                defaults = self._video_defaults(page, page_head, heading, trees)
                 clips = videos.complete(mentions, defaults, base, problems)
 
-        content = self._content(page, told, heading, found, base)
-        published = told.published if self.method.source == "html" else None
+        content = self._content(page, page_head, heading, found, base)
+        published = page_head.published if self.method.source == "html" else None
         may_be_news = self.wants_news and bool(published or page.declared.published)
         return Facts(
             digest,
             content.fingerprint,
             refusal="it is a search page" if _is_search_page(page, trees, content) else None,
             canonical=canonical,
-            language=told.language if may_be_news or told.alternates else None,
-            alternates=told.alternates,
-            heading=(heading or told.title) if may_be_news else "",
+            language=page_head.language if may_be_news or page_head.alternates else None,
+            alternates=page_head.alternates,
+            heading=(heading or page_head.title) if may_be_news else "",
             published=published if may_be_news else None,
             images=tuple(pictures),
             videos=tuple(clips),
@@ -95,7 +95,9 @@ class Examiner(NamedTuple):
             return noise.without_menus(source)
         return source if has_video_data else head.opening_of(source)
 
-    def _content(self, page: Page, told: Head, heading: str, found: Regions, base: str) -> Content:
+    def _content(
+        self, page: Page, page_head: Head, heading: str, found: Regions, base: str
+    ) -> Content:
         declared = page.declared
         titles, description = {declared.title, heading}, normalise.fold(declared.description)
         parts = [normalise.content_of(tree, base) for tree in found.trees]
@@ -104,8 +106,8 @@ class Examiner(NamedTuple):
             if final not in parts:  # or the template adds nothing, so having one is no change
                 parts.append(final._replace(text=normalise.without_stamps(final.text)))
             if page.body is None:
-                titles |= self.layout.own_titles(told)
-                description = normalise.fold(self.layout.own_description(told))
+                titles |= self.layout.own_titles(page_head)
+                description = normalise.fold(self.layout.own_description(page_head))
                 if description.rstrip(". ") in final.text:
                     description = ""  # an excerpt, which one theme makes and the next does not
         if page.entries and found.shows_entries:
@@ -116,7 +118,7 @@ class Examiner(NamedTuple):
         return functools.reduce(Content.joined, parts, content)
 
     def _video_defaults(
-        self, page: Page, told: Head, heading: str, trees: list[Element]
+        self, page: Page, page_head: Head, heading: str, trees: list[Element]
     ) -> VideoFields:
         paragraphs = (
             html.text_of(paragraph)
@@ -126,9 +128,9 @@ class Examiner(NamedTuple):
             if "title" not in paragraph.get("class", "")  # an admonition's "Note"
         )
         return {
-            "title": page.declared.title or heading or told.title,
+            "title": page.declared.title or heading or page_head.title,
             "description": page.declared.description
-            or (self.layout.own_description(told) if page.body is None else "")
+            or (self.layout.own_description(page_head) if page.body is None else "")
             or next(filter(None, paragraphs), ""),
         }
 

@@ -51,7 +51,7 @@ Occurrences = dict[int, list[Element]]
 """The elements at one place, by the number of the sampled page."""
 
 
-class Usual(NamedTuple):
+class Typical(NamedTuple):
     """What a place says on most pages."""
 
     wording: str | None
@@ -61,7 +61,7 @@ class Usual(NamedTuple):
 
 
 class Layout(NamedTuple):
-    furniture: dict[str, Usual]
+    furniture: dict[str, Typical]
     boilerplate: frozenset[str]
 
     def strip(self, body: Element, site: str) -> None:
@@ -71,9 +71,9 @@ class Layout(NamedTuple):
             if _says_only(elements, self.furniture[place])
             for element in elements
         ]
-        for element, usual in unchanged:
+        for element, typical in unchanged:
             # A theme's links vary only in leading to other pages; a download is this page's own.
-            own = [link for link in _LINKS(element) if link.lstrip("./") not in usual.links]
+            own = [link for link in _LINKS(element) if link.lstrip("./") not in typical.links]
             html.drop(element)
             for link in own:
                 if not _leads_to_a_page(link, site) and link.isprintable():
@@ -150,14 +150,14 @@ class _Survey:
             return sum(map(bool, votes)) >= 0.8 * len(found)
 
         said = [_words(elements, _ALL_TEXT) for elements in found.values()]
-        usual = _usual(list(found.values()), said)
-        misfits = (elements for elements in found.values() if not _says_only(elements, usual))
+        typical = _usual(list(found.values()), said)
+        misfits = (elements for elements in found.values() if not _says_only(elements, typical))
         if not any(said) or next(itertools.islice(misfits, len(found) // 5, None), None):
             return False
         beside_prose = mostly(
             self._own_prose[n] - words for n, words in zip(found, said, strict=True)
         )
-        if not beside_prose and not mostly(words == usual.words for words in said):
+        if not beside_prose and not mostly(words == typical.words for words in said):
             return False  # links that vary and little else: the page is a listing
 
         is_named = "." in route[-1] or "#" in route[-1]
@@ -258,25 +258,25 @@ def _wording(elements: Iterable[Element]) -> str:
     )
 
 
-def _usual(pages: Sequence[Sequence[Element]], said: Iterable[Words]) -> Usual:
+def _usual(pages: Sequence[Sequence[Element]], said: Iterable[Words]) -> Typical:
     wording = _common(([_wording(elements)] for elements in pages), 0.6)
     links = (
         {link.lstrip("./") for each in elements for link in _LINKS(each)} for elements in pages
     )
-    return Usual(min(wording, default=None), _common(said, 0.6), _common(links, 0.6))
+    return Typical(min(wording, default=None), _common(said, 0.6), _common(links, 0.6))
 
 
-def _says_only(elements: Sequence[Element], usual: Usual) -> bool:
-    if usual.wording is not None:
-        if _wording(elements) == usual.wording:
+def _says_only(elements: Sequence[Element], typical: Typical) -> bool:
+    if typical.wording is not None:
+        if _wording(elements) == typical.wording:
             return True
         if not all(map(noise.is_mostly_links, elements)):
             return False
     elif all(next(element.iter("a"), None) is None for element in elements):
         return False
     # Links may differ from page to page; where their words do, so may dates and counts.
-    unusual = _words(elements, _UNLINKED_TEXT) - usual.words
-    lists_pages = unusual and _words(elements, _ALL_TEXT) - usual.words - unusual
+    unusual = _words(elements, _UNLINKED_TEXT) - typical.words
+    lists_pages = unusual and _words(elements, _ALL_TEXT) - typical.words - unusual
     return all(map(_DATE_WORD.fullmatch, unusual)) if lists_pages else not unusual
 
 

@@ -97,8 +97,8 @@ class Reader:
         )
         sample = []
         for source, root in self._parsed(chosen):
-            if not (told := head.read(root, source, self._site)).refusal:
-                sample.append((told, regions.without_furniture(root, method)))
+            if not (page_head := head.read(root, source, self._site)).refusal:
+                sample.append((page_head, regions.without_furniture(root, method)))
             if len(sample) == layout.SAMPLE_SIZE:
                 break
         return sample

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from sitebeacon import urls
-from sitebeacon._support.messages import Journal
+from sitebeacon._support.messages import Log
 from sitebeacon.content.facts import UNCOMPARED
 from sitebeacon.content.reader import Reader
 from sitebeacon.history.diff import Baseline
@@ -49,12 +49,12 @@ def manifest_url(site: str, settings: Settings) -> str | None:
 
 
 @dataclasses.dataclass
-class Historian:
+class HistoryLoader:
     site: str
     settings: Settings
     state: State
     reader: Reader
-    journal: Journal
+    log: Log
     may_be_offline: bool
     history: History = dataclasses.field(default_factory=History)
 
@@ -70,9 +70,7 @@ class Historian:
             self.history.source = str(named) if isinstance(named, Path) else "the local copy"
             self._add(manifest, is_deployed=True)
         elif isinstance(named, Path):
-            self.journal.warn(
-                f"there is no previous manifest at {named}, so the site counts as new"
-            )
+            self.log.warn(f"there is no previous manifest at {named}, so the site counts as new")
         return self.history
 
     def from_live(self, view: LiveView, paths: Collection[str]) -> History:
@@ -103,7 +101,7 @@ class Historian:
         try:
             return self._load(self.state.manifest)
         except codec.InvalidManifest as damage:
-            self.journal.warn(f"{damage}; that local copy is ignored")
+            self.log.warn(f"{damage}; that local copy is ignored")
             return None
 
     def _with_live_manifest(
@@ -153,10 +151,10 @@ class Historian:
 
     def _note(self, problem: str, is_offline: bool = False) -> None:
         if is_offline and self.may_be_offline:
-            self.journal.tell(f"the live site is out of reach (history: {self.history.source})")
+            self.log.info(f"the live site is out of reach (history: {self.history.source})")
         else:
             self.history.problem = problem
-            self.journal.warn(problem)
+            self.log.warn(problem)
 
     def _load(self, file: Path) -> Manifest | None:
         try:
@@ -169,7 +167,7 @@ class Historian:
 
     def _own(self, manifest: Manifest | None) -> Manifest | None:
         if manifest and manifest.site != self.site:
-            self.journal.warn(
+            self.log.warn(
                 f"the previous manifest is for {manifest.site}, so it is not this site's history. "
                 f"If the site has not moved, correct its URL, which is now {self.site}"
             )

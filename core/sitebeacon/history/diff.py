@@ -5,7 +5,7 @@ import functools
 from collections.abc import Callable, Mapping, Sequence
 
 from sitebeacon.content.facts import PARTS, differing_parts
-from sitebeacon.manifest.model import HELD, Change, Debt, Event, Record, Removal, Standing
+from sitebeacon.manifest.model import HELD, Change, Event, Pending, PendingState, Record, Removal
 from sitebeacon.pages.model import Page
 from sitebeacon.selection.catalogue import Listed
 
@@ -20,7 +20,7 @@ class Baseline:
 
     pages: Mapping[str, Record] = dataclasses.field(default_factory=dict)
     removed: Mapping[str, Removal] = dataclasses.field(default_factory=dict)
-    owed: Mapping[str, Debt] = dataclasses.field(default_factory=dict)
+    owed: Mapping[str, Pending] = dataclasses.field(default_factory=dict)
     presumed: Change | None = None
     """What every page is taken to have undergone, for want of fingerprints."""
     is_comparable: bool = True
@@ -30,7 +30,7 @@ class Baseline:
     def record_of(self, path: str) -> Record | None:
         """A page whose removal is still owed has, as far as engines know, never left."""
         if (record := self.pages.get(path)) is None and path in self.owed:
-            if self.owed[path].standing is not Standing.UNCONFIRMED and path in self.removed:
+            if self.owed[path].standing is not PendingState.UNCONFIRMED and path in self.removed:
                 return self.removed[path].record
         return record
 
@@ -49,7 +49,7 @@ class Diff:
 
     pages: dict[str, Record] = dataclasses.field(default_factory=dict)
     removed: dict[str, Removal] = dataclasses.field(default_factory=dict)
-    owed: dict[str, Debt] = dataclasses.field(default_factory=dict)
+    owed: dict[str, Pending] = dataclasses.field(default_factory=dict)
     changes: dict[str, Event] = dataclasses.field(default_factory=dict)
     """What this build saw. A removal is here once it is no longer held."""
     expired: int = 0
@@ -81,14 +81,14 @@ class _Comparison:
         self._baselines = baselines
         self._circumstances = circumstances
         self._now = circumstances.now
-        self._debts: dict[str, Debt] = {}
+        self._debts: dict[str, Pending] = {}
         for baseline in reversed(baselines):
             self._debts |= baseline.owed
         # Shared, since a million pages may have the same event and the same debt.
         self._event = functools.cache(
             lambda change, parts: Event(change, parts, self._now, circumstances.build)
         )
-        self._debt = functools.cache(Debt)
+        self._debt = functools.cache(Pending)
 
     def keep(self, path: str, listed: Listed) -> None:
         change, parts, same = self._verdict(path, listed)
@@ -138,14 +138,14 @@ class _Comparison:
                 same.append(record)
         return change, parts if change is Change.CHANGED else (), [] if is_newest_outdated else same
 
-    def _debt_under_removal(self, path: str, removal: Debt) -> Debt | None:
+    def _debt_under_removal(self, path: str, removal: Pending) -> Pending | None:
         """What a page that is back still owes: not its removal, but whatever came before."""
         for baseline in self._baselines:
             debt = baseline.owed.get(path)
             if debt and debt.event.change is not Change.REMOVED:
                 return debt
             if debt and debt.covers_earlier and (event := baseline.removed[path].record.event):
-                return Debt(event, removal.since)
+                return Pending(event, removal.since)
         return None
 
     def remove_the_rest(self) -> None:
@@ -165,7 +165,9 @@ class _Comparison:
                     diff.changes[path] = newest.removed[path].event
                 continue
             event, earlier = self._event(Change.REMOVED, ()), self._debts.get(path)
-            standing = Standing.HELD_AS_MASS_REMOVAL if is_mass else Standing.HELD_FOR_ERRORS
+            standing = (
+                PendingState.HELD_AS_MASS_REMOVAL if is_mass else PendingState.HELD_FOR_ERRORS
+            )
             since = min(earlier.since, self._now) if earlier else self._now
             diff.removed[path] = Removal(record, event)
             self._debts[path] = self._debt(event, since, standing, earlier is not None)
@@ -181,12 +183,14 @@ class _Comparison:
                 # A new event, so that `submit --since` finds it at the time of its release.
                 event = diff.changes[path] = self._event(Change.REMOVED, ())
                 diff.removed[path] = removal._replace(event=event)
-                diff.owed[path] = self._debt(event, debt.since, Standing.DUE, debt.covers_earlier)
+                diff.owed[path] = self._debt(
+                    event, debt.since, PendingState.DUE, debt.covers_earlier
+                )
             elif debt:
                 diff.owed[path] = debt
 
-    def _may_release(self, debt: Debt) -> bool:
+    def _may_release(self, debt: Pending) -> bool:
         circumstances = self._circumstances
         if circumstances.allow_mass_removal:
             return debt.standing in HELD
-        return debt.standing is Standing.HELD_FOR_ERRORS and not circumstances.logged_errors
+        return debt.standing is PendingState.HELD_FOR_ERRORS and not circumstances.logged_errors

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Collection
 
-from sitebeacon.manifest.model import Change, Manifest, Mode, Standing
+from sitebeacon.manifest.model import Change, Manifest, Mode, PendingState
 
 
 def has_guesses(local: Manifest) -> bool:
@@ -23,7 +23,7 @@ def without_guesses(local: Manifest, live: Manifest | None, paths: Collection[st
             del owed[path]
             pages[path] = pages[path]._replace(event=None, lastmod=None)
         # A page that only a trial build ever had may be a draft, so its URL must not get out.
-        is_trial = local.build.delivery is Mode.NEVER and debt.standing is Standing.DUE
+        is_trial = local.build.delivery is Mode.NEVER and debt.standing is PendingState.DUE
         if is_added and is_trial and live is not None and not is_live and path not in paths:
             del owed[path], pages[path]
     return dataclasses.replace(local, pages=pages, owed=owed)

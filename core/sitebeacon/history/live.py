@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from sitebeacon import limits, urls
 from sitebeacon._support import files, http, values
-from sitebeacon._support.clock import Patience
+from sitebeacon._support.clock import TimeBudget
 from sitebeacon.history import sitemap_reader
 from sitebeacon.history.sitemap_reader import InvalidSitemap, SitemapFile
 from sitebeacon.manifest import codec
@@ -46,23 +46,23 @@ class LiveView:
     wait_left: float = 0.0
 
 
-def survey(site: str, manifest_url: str, sitemap_file: str, patience: Patience) -> LiveView:
+def survey(site: str, manifest_url: str, sitemap_file: str, budget: TimeBudget) -> LiveView:
     view = LiveView()
     try:
-        view.manifest = _persist_with_manifest(site, manifest_url, patience)
+        view.manifest = _persist_with_manifest(site, manifest_url, budget)
     except Unreadable as fault:
         view.fault = fault
     if not (view.fault and view.fault.is_offline):
         with contextlib.suppress(http.FetchError):
-            reply = http.get(urls.origin(site) + "/robots.txt", patience)
+            reply = http.get(urls.origin(site) + "/robots.txt", budget)
             if reply.status == 200 and not is_html(reply):
                 view.robots = files.decode(reply.body)
     if view.manifest is None:
         try:
-            view.sitemap = _find_sitemap(site, sitemap_file, Robots(view.robots or ""), patience)
+            view.sitemap = _find_sitemap(site, sitemap_file, Robots(view.robots or ""), budget)
         except Unreadable as fault:
             view.fault = view.fault or fault
-    view.wait_left = patience.left
+    view.wait_left = budget.left
     return view
 
 
@@ -71,13 +71,13 @@ def is_html(reply: http.Reply) -> bool:
     return files.decode(reply.body[:256]).lstrip().startswith("<")
 
 
-def fetch(url: str, patience: Patience, limit: int, *, retry: bool = True) -> http.Reply | None:
+def fetch(url: str, budget: TimeBudget, limit: int, *, retry: bool = True) -> http.Reply | None:
     """A reply of 200 or 403, which from S3 means "missing" too; None for a 404 or 410."""
     try:
         if retry:
-            reply = http.persist(lambda: http.get(url, patience, limit), patience)
+            reply = http.with_retries(lambda: http.get(url, budget, limit), budget)
         else:
-            reply = http.get(url, patience, limit)
+            reply = http.get(url, budget, limit)
     except http.FetchError as error:
         raise Unreadable(url, error) from None
     if reply.status not in (200, 403, 404, 410):
@@ -85,14 +85,14 @@ def fetch(url: str, patience: Patience, limit: int, *, retry: bool = True) -> ht
     return reply if reply.status in (200, 403) else None
 
 
-def fetch_manifest(url: str, patience: Patience, *, retry: bool = True) -> Manifest | None:
-    return _manifest_in(fetch(url, patience, limits.MANIFEST_BYTES, retry=retry), url)
+def fetch_manifest(url: str, budget: TimeBudget, *, retry: bool = True) -> Manifest | None:
+    return _manifest_in(fetch(url, budget, limits.MANIFEST_BYTES, retry=retry), url)
 
 
-def manifest_at_or_above(url: str, patience: Patience) -> Manifest | None:
+def manifest_at_or_above(url: str, budget: TimeBudget) -> Manifest | None:
     """For a URL that may be a page's and not its site's."""
     folder = url
-    while not (manifest := fetch_manifest(folder + FILE_NAME, patience, retry=False)):
+    while not (manifest := fetch_manifest(folder + FILE_NAME, budget, retry=False)):
         if urls.is_host_root(folder):
             break
         folder = folder.rsplit("/", 2)[0] + "/"
@@ -108,23 +108,23 @@ def _manifest_in(reply: http.Reply | None, url: str) -> Manifest | None:
         raise Unreadable(url, error) from None
 
 
-def _persist_with_manifest(site: str, url: str, patience: Patience) -> Manifest | None:
+def _persist_with_manifest(site: str, url: str, budget: TimeBudget) -> Manifest | None:
     tries = itertools.count(1)
     while True:
-        reply = fetch(url, patience, limits.MANIFEST_BYTES)
+        reply = fetch(url, budget, limits.MANIFEST_BYTES)
         if reply and reply.status == 403:
-            home = fetch(site, patience, limits.PAGE_BYTES)
+            home = fetch(site, budget, limits.PAGE_BYTES)
             if home and home.status == 403:
                 raise Unreadable(url, "the host answers 403, for the home page too")
         try:
             return _manifest_in(reply, url)
         except Unreadable:  # it may have been caught in mid-upload
-            if (attempt := next(tries)) == _TRIES_AT_BAD_JSON or not patience.pause(attempt):
+            if (attempt := next(tries)) == _TRIES_AT_BAD_JSON or not budget.pause(attempt):
                 raise
 
 
 def _find_sitemap(
-    site: str, sitemap_file: str, robots: Robots, patience: Patience
+    site: str, sitemap_file: str, robots: Robots, budget: TimeBudget
 ) -> LiveSitemap | None:
     names = (sitemap_file, "sitemap.xml", "sitemap.xml.gz", "sitemap.txt")
     declared = filter(None, (urls.resolve(site, link) for link in robots.sitemaps[:5]))
@@ -132,7 +132,7 @@ def _find_sitemap(
         if urls.below(site, url) is None:
             continue
         found = None
-        for _, sitemap in walk_sitemaps(url, patience):
+        for _, sitemap in walk_sitemaps(url, budget):
             found = found or LiveSitemap({}, sitemap.is_ours)
             for location in () if sitemap.is_index else sitemap.locations:
                 path = urls.below(site, urls.resolve(site, location.url) or "")
@@ -152,14 +152,14 @@ def _moment(lastmod: str | None) -> int | None:
         return None
 
 
-def walk_sitemaps(start: str, patience: Patience) -> Iterator[tuple[str, SitemapFile]]:
+def walk_sitemaps(start: str, budget: TimeBudget) -> Iterator[tuple[str, SitemapFile]]:
     """A sitemap and, if it is an index, its parts on the same host. Nothing if it is missing."""
-    deadline = time.monotonic() + max(patience.left, _LEAST_TIME_FOR_SITEMAPS)
+    deadline = time.monotonic() + max(budget.left, _LEAST_TIME_FOR_SITEMAPS)
     queue = [start]
     for url in queue:
         if time.monotonic() > deadline:
             raise Unreadable(start, "its parts take longer to fetch than max_wait allows")
-        reply = fetch(url, patience, limits.SITEMAP_BYTES)
+        reply = fetch(url, budget, limits.SITEMAP_BYTES)
         try:
             sitemap = sitemap_reader.parse(reply.body) if reply and reply.status == 200 else None
         except InvalidSitemap as error:

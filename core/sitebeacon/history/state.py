@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from sitebeacon._support import files
-from sitebeacon._support.messages import Journal
+from sitebeacon._support.messages import Log
 from sitebeacon.content.facts import digest_of
 from sitebeacon.errors import SitebeaconError
-from sitebeacon.manifest.model import FILE_NAME, Debt, Standing
+from sitebeacon.manifest.model import FILE_NAME, Pending, PendingState
 
 REPORT = "report.json"
 _LOCK_SECONDS = 900
@@ -21,14 +21,12 @@ _KEEP_SECONDS = 7 * 86400  # as long as a CDN may serve an old manifest
 
 
 class State:
-    def __init__(
-        self, state_dir: Path, site: str, journal: Journal, *, is_rehearsal: bool = False
-    ) -> None:
+    def __init__(self, state_dir: Path, site: str, log: Log, *, is_rehearsal: bool = False) -> None:
         """What a loopback endpoint took in a rehearsal is still owed to a real one."""
         self._receipts = "rehearsals" if is_rehearsal else "receipts"
         self._root = state_dir
         self._folder = state_dir / "sites" / digest_of(site.encode())
-        self._journal = journal
+        self._log = log
         self._has_warned = False
         self.manifest = self._folder / FILE_NAME
         self.cache = self._folder / "pages.cache"
@@ -41,7 +39,7 @@ class State:
             files.write(path, content)
         except (SitebeaconError, OSError) as error:
             if not self._has_warned:
-                self._journal.warn(f"state_dir is not kept up to date. {error}")
+                self._log.warn(f"state_dir is not kept up to date. {error}")
             self._has_warned = True
 
     @contextlib.contextmanager
@@ -68,7 +66,7 @@ class State:
     def recorded_settings(self) -> dict[str, object]:
         return read_json(self._folder / "settings.json")
 
-    def add_receipts(self, debts: Mapping[str, Debt], *, confirmed: bool) -> None:
+    def add_receipts(self, debts: Mapping[str, Pending], *, confirmed: bool) -> None:
         by_build: dict[str, list[str]] = {}
         for path, debt in debts.items():
             by_build.setdefault(debt.event.build, []).append(path)
@@ -77,7 +75,7 @@ class State:
             receipt = json.dumps({"confirmed" if confirmed else "unconfirmed": paths}).encode()
             self.save(self._folder / self._receipts / f"{build}-{digest_of(receipt)}.json", receipt)
 
-    def outstanding(self, owed: Mapping[str, Debt]) -> dict[str, Debt]:
+    def outstanding(self, owed: Mapping[str, Pending]) -> dict[str, Pending]:
         """The debts that no receipt clears."""
         left = dict(owed)
         builds = {debt.event.build for debt in owed.values()}
@@ -91,7 +89,7 @@ class State:
                     if outcome == "confirmed":
                         del left[path]
                     else:
-                        left[path] = left[path]._replace(standing=Standing.UNCONFIRMED)
+                        left[path] = left[path]._replace(standing=PendingState.UNCONFIRMED)
         return left
 
     def begin_sending(self, build: str) -> None:

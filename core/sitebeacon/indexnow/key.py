@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from sitebeacon import urls
 from sitebeacon._support import files, http
-from sitebeacon._support.clock import Patience
+from sitebeacon._support.clock import TimeBudget
 from sitebeacon.errors import SettingsError
 from sitebeacon.settings import Settings, parsers
 
@@ -74,10 +74,10 @@ class KeyFile:
             return f"{self.url} answers {reply.status}"
         return None if text_of(reply.body) == self.key else f"{self.url} does not hold the key"
 
-    def live_fault(self, patience: Patience) -> Fault | None:
+    def live_fault(self, budget: TimeBudget) -> Fault | None:
         """Why an engine could not verify the key now; None if it could."""
         try:
-            reply = http.persist(lambda: http.get(self.url, patience), patience)
+            reply = http.with_retries(lambda: http.get(self.url, budget), budget)
         except http.FetchError as error:
             return Fault(f"{self.url} cannot be read: {error}", is_absence=False)
         text = self.fault_in(reply)

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from sitebeacon import urls
 from sitebeacon._support import http
-from sitebeacon._support.clock import Patience
+from sitebeacon._support.clock import TimeBudget
 from sitebeacon.indexnow.key import KeyFile
 
 _STILL_VERIFYING = "SiteVerificationNotCompleted"
@@ -37,7 +37,7 @@ class Answer(NamedTuple):
 
 
 def submit(
-    batch: Sequence[str], key_file: KeyFile, endpoint: str, patience: Patience, *, by_get: bool
+    batch: Sequence[str], key_file: KeyFile, endpoint: str, budget: TimeBudget, *, by_get: bool
 ) -> Answer:
     proof = {"key": key_file.key}
     if not key_file.is_at_default_place:
@@ -50,8 +50,8 @@ def submit(
         address = endpoint
         body = json.dumps({"host": urls.host(key_file.url), **proof, "urlList": batch}).encode()
     try:
-        reply = http.persist(
-            lambda: http.request(address, patience, json=body), patience, _may_pass
+        reply = http.with_retries(
+            lambda: http.request(address, budget, json=body), budget, _may_pass
         )
     except http.FetchError as error:
         remedy = "Check the network and the endpoint setting"

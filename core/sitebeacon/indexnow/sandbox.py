@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 from sitebeacon import limits, urls
-from sitebeacon._support.clock import Patience
+from sitebeacon._support.clock import TimeBudget
 from sitebeacon.indexnow.key import KeyFile
 from sitebeacon.settings import parsers
 
@@ -87,7 +87,7 @@ def _verify(fields: dict[str, object], submitted: list[str]) -> None:
     key_file = KeyFile(key, urls.normalise(location or f"{urls.origin(first)}/{key}.txt"), None)
     if not all(key_file.covers(urls.normalise(url)) for url in submitted):
         raise _Refusal(422, "a URL lies outside the folder of keyLocation")
-    if fault := key_file.live_fault(Patience(5, hurried=True)):
+    if fault := key_file.live_fault(TimeBudget(5, hurried=True)):
         raise _Refusal(403, fault.text.replace(key_file.url, "the key file"))
 
 

@@ -6,32 +6,32 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from sitebeacon import limits, urls
-from sitebeacon._support.clock import Patience
+from sitebeacon._support.clock import TimeBudget
 from sitebeacon.history.state import State
 from sitebeacon.indexnow import protocol
 from sitebeacon.indexnow.key import KeyFile
-from sitebeacon.manifest.model import HELD, Change, Debt, Standing
+from sitebeacon.manifest.model import HELD, Change, Pending, PendingState
 
 
 class Outcome(enum.StrEnum):
     SENT = "sent"
     UNCONFIRMED = "sent unconfirmed"
-    OWED = "owed"
+    PENDING = "owed"
     HELD = "held"
     HANDED_OVER = "handed over"
     UNDELIVERABLE = "undeliverable"
 
 
-class Fate(NamedTuple):
+class Result(NamedTuple):
     outcome: Outcome
     why: str
 
 
 HOLDS = {
-    Standing.HELD_FOR_ERRORS: Fate(
+    PendingState.HELD_FOR_ERRORS: Result(
         Outcome.HELD, "the build logged errors, so the page may be missing by accident"
     ),
-    Standing.HELD_AS_MASS_REMOVAL: Fate(
+    PendingState.HELD_AS_MASS_REMOVAL: Result(
         Outcome.HELD, "over half the site went at once; if that is meant, set allow_mass_removal"
     ),
 }
@@ -44,45 +44,47 @@ class Delivery:
     """Debts on their way. They are keyed by path; one outside the site, by its whole URL."""
 
     site: str
-    owed: Mapping[str, Debt]
-    fates: dict[str, Fate] = dataclasses.field(default_factory=dict)
+    owed: Mapping[str, Pending]
+    results: dict[str, Result] = dataclasses.field(default_factory=dict)
     statuses: list[int] = dataclasses.field(default_factory=list)
     failure: str | None = None
 
     def url_of(self, path: str) -> str:
         return path if path.startswith(("http://", "https://")) else self.site + path
 
-    def sort_out(self, key_file: KeyFile | None) -> None:
+    def set_aside(self, key_file: KeyFile | None) -> None:
         """Set aside what must wait and what no engine would take."""
         is_all_covered = key_file is None or key_file.covers(self.site)
         for path, debt in self.owed.items():
             if debt.standing in HELD:
-                self.fates[path] = HOLDS[debt.standing]
+                self.results[path] = HOLDS[debt.standing]
             elif key_file and (":" in path or not is_all_covered):
                 if not key_file.covers(url := self.url_of(path)):
                     is_foreign = urls.host(url) != urls.host(self.site)
                     where = "on another host" if is_foreign else f"outside {key_file.scope}"
                     why = f"the key cannot vouch for a URL {where}"
-                    self.fates[path] = Fate(Outcome.UNDELIVERABLE, why)
+                    self.results[path] = Result(Outcome.UNDELIVERABLE, why)
 
     @property
     def pending(self) -> list[str]:
-        return [path for path in self.owed if path not in self.fates]
+        return [path for path in self.owed if path not in self.results]
 
     def settle(self, outcome: Outcome, why: str, paths: Iterable[str] | None = None) -> None:
         """Give a fate to `paths`, or to all that have none."""
-        self.fates |= dict.fromkeys(self.pending if paths is None else paths, Fate(outcome, why))
+        self.results |= dict.fromkeys(
+            self.pending if paths is None else paths, Result(outcome, why)
+        )
 
     def fail(self, why: str, paths: Iterable[str] | None = None) -> None:
         self.failure = why
-        self.settle(Outcome.OWED, why, paths)
+        self.settle(Outcome.PENDING, why, paths)
 
     def send(
         self,
         key_file: KeyFile,
         endpoint: str,
         state: State,
-        patience: Patience,
+        budget: TimeBudget,
         *,
         is_key_checked: bool,
         by_get: bool = False,
@@ -91,9 +93,7 @@ class Delivery:
         for start in range(0, len(pending), limits.URLS_PER_REQUEST):
             batch = pending[start : start + limits.URLS_PER_REQUEST]
             addresses = list(map(self.url_of, batch))
-            status, failure = protocol.submit(
-                addresses, key_file, endpoint, patience, by_get=by_get
-            )
+            status, failure = protocol.submit(addresses, key_file, endpoint, budget, by_get=by_get)
             if status and not failure:
                 self._accept(batch, status, state, is_confirmed=is_key_checked or status == 200)
                 continue
@@ -108,7 +108,7 @@ class Delivery:
         doubtful = {
             path: debts.pop(path)
             for path in ([] if is_confirmed else batch)
-            if debts[path].standing is not Standing.UNCONFIRMED
+            if debts[path].standing is not PendingState.UNCONFIRMED
             and debts[path].event.change is not Change.REQUESTED
         }
         state.add_receipts(debts, confirmed=True)
@@ -116,12 +116,12 @@ class Delivery:
         self.settle(Outcome.SENT, f"the engine answered {status}", debts)
         self.settle(Outcome.UNCONFIRMED, f"{status}: {_UNCONFIRMED}", doubtful)
 
-    def still_owed(self) -> dict[str, Debt]:
+    def still_pending(self) -> dict[str, Pending]:
         left = {}
         for path, debt in self.owed.items():
-            outcome = self.fates[path].outcome if path in self.fates else Outcome.OWED
+            outcome = self.results[path].outcome if path in self.results else Outcome.PENDING
             if outcome is Outcome.UNCONFIRMED:
-                left[path] = debt._replace(standing=Standing.UNCONFIRMED)
+                left[path] = debt._replace(standing=PendingState.UNCONFIRMED)
             elif outcome not in (Outcome.SENT, Outcome.UNDELIVERABLE):
                 left[path] = debt
         return left

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from sitebeacon._support import http
-from sitebeacon._support.clock import Patience
+from sitebeacon._support.clock import TimeBudget
 from sitebeacon.history import live
 from sitebeacon.indexnow.key import KeyFile
 from sitebeacon.manifest.model import FILE_NAME, Build, Manifest
@@ -29,7 +29,7 @@ class NotLive(Exception):
 @dataclasses.dataclass(frozen=True)
 class Watch:
     site: str
-    patience: Patience
+    budget: TimeBudget
     on_wait: Waiting
 
     def for_manifest(self, build: Build | None = None, commit: str | None = None) -> Manifest:
@@ -39,7 +39,7 @@ class Watch:
     def for_key(self, key_file: KeyFile) -> None:
         def look() -> None:
             try:
-                fault = key_file.fault_in(http.get(key_file.url, self.patience))
+                fault = key_file.fault_in(http.get(key_file.url, self.budget))
             except http.FetchError as error:
                 why = f"{key_file.url} cannot be read: {error}"
                 raise NotLive(why, is_final=not error.temporary) from None
@@ -54,15 +54,15 @@ class Watch:
             try:
                 return look()
             except NotLive as state:
-                if state.is_final or not self.patience.left:
+                if state.is_final or not self.budget.left:
                     raise
-                self.on_wait(str(state), self.patience.left)
-                self.patience.pause(min(next(tries), _SLOWEST_POLL))
+                self.on_wait(str(state), self.budget.left)
+                self.budget.pause(min(next(tries), _SLOWEST_POLL))
 
     def _look(self, build: Build | None, commit: str | None) -> Manifest:
         url = self.site + FILE_NAME
         try:
-            manifest = live.fetch_manifest(url, self.patience, retry=False)
+            manifest = live.fetch_manifest(url, self.budget, retry=False)
         except live.Unreadable as fault:
             # A coming deploy replaces a corrupt manifest, but none is known to be coming.
             is_final = fault.is_hopeless or (fault.is_corrupt and not (build or commit))

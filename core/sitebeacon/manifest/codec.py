@@ -14,13 +14,13 @@ from sitebeacon.errors import SitebeaconError
 from sitebeacon.manifest.model import (
     Build,
     Change,
-    Debt,
     Event,
     Manifest,
     Mode,
+    Pending,
+    PendingState,
     Record,
     Removal,
-    Standing,
 )
 
 FORMAT = 1
@@ -65,7 +65,7 @@ def encode(manifest: Manifest) -> Iterator[bytes]:
         (path, (*record[:3], number(record.event), number(event)))
         for path, (record, event) in manifest.removed.items()
     )
-    debtors: dict[Debt, list[str]] = {}
+    debtors: dict[Pending, list[str]] = {}
     for path, debt in manifest.owed.items():
         debtors.setdefault(debt, []).append(path)
     owed = [
@@ -231,12 +231,12 @@ def _debts(
     events: dict[object, Event],
     pages: dict[str, Record],
     removed: dict[str, Removal],
-) -> Iterator[tuple[str, Debt]]:
+) -> Iterator[tuple[str, Pending]]:
     for group in _typed(groups, list):
-        debt = Debt(
+        debt = Pending(
             events[group["event"]],
             _moment(group["since"]),
-            Standing(group["standing"]),
+            PendingState(group["standing"]),
             _typed(group["covers_earlier"], bool),
         )
         known = removed if debt.event.change is Change.REMOVED else pages

@@ -28,7 +28,7 @@ class Mode(enum.StrEnum):
     NEVER = "never"
 
 
-class Standing(enum.StrEnum):
+class PendingState(enum.StrEnum):
     DUE = "due"
     UNCONFIRMED = "unconfirmed"
     """An engine took it once, with neither a 200 nor our own check of the key."""
@@ -36,7 +36,7 @@ class Standing(enum.StrEnum):
     HELD_AS_MASS_REMOVAL = "held-mass"
 
 
-HELD = (Standing.HELD_FOR_ERRORS, Standing.HELD_AS_MASS_REMOVAL)
+HELD = (PendingState.HELD_FOR_ERRORS, PendingState.HELD_AS_MASS_REMOVAL)
 
 
 class Event(NamedTuple):
@@ -69,12 +69,12 @@ class Removal(NamedTuple):
     event: Event
 
 
-class Debt(NamedTuple):
+class Pending(NamedTuple):
     """A URL that an engine has yet to accept."""
 
     event: Event
     since: int
-    standing: Standing = Standing.DUE
+    standing: PendingState = PendingState.DUE
     covers_earlier: bool = False
     """A removal that overtook another debt, which is owed again if the page comes back."""
 
@@ -102,7 +102,7 @@ class Manifest:
     method: Method
     pages: dict[str, Record]
     removed: dict[str, Removal]
-    owed: dict[str, Debt]
+    owed: dict[str, Pending]
 
     def plain_facts(self) -> Iterator[Facts]:
         records = (record for record in self.pages.values() if record.inputs)

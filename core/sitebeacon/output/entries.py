@@ -21,7 +21,7 @@ class News(NamedTuple):
     title: str
 
 
-class Entry(NamedTuple):
+class SitemapEntry(NamedTuple):
     url: str
     lastmod: int | None = None
     changefreq: str | None = None
@@ -34,10 +34,10 @@ class Entry(NamedTuple):
 
 def for_pages(
     catalogue: Catalogue, records: Mapping[str, Record], complain: Complain
-) -> Iterator[Entry]:
+) -> Iterator[SitemapEntry]:
     alternates = languages.alternates(catalogue.site, catalogue.listed, complain)
     for path, (page, facts) in catalogue.listed.items():
-        yield Entry(
+        yield SitemapEntry(
             catalogue.site + path,
             records[path].lastmod,
             page.declared.changefreq,
@@ -50,7 +50,7 @@ def for_pages(
 
 def for_news(
     catalogue: Catalogue, publication: str, patterns: Sequence[str], now: int, complain: Complain
-) -> list[Entry]:
+) -> list[SitemapEntry]:
     is_included = rules.matcher(patterns)
     entries = []
     for path, listed in catalogue.listed.items():
@@ -63,12 +63,12 @@ def for_news(
         language, title = _news_language(listed), page.declared.title or facts.heading
         if language and title:
             news = News(publication, language, published, title)
-            entries.append(Entry(catalogue.site + path, news=news))
+            entries.append(SitemapEntry(catalogue.site + path, news=news))
         else:
             lacking = "title" if language else "valid language code"
             complain(path, f"it is left out of the news sitemap: it has no {lacking}")
     # An empty sitemap is invalid and a missing one is a crawl error, so a quiet week lists a page.
-    return entries or [Entry(catalogue.site + path) for path in list(catalogue.listed)[:1]]
+    return entries or [SitemapEntry(catalogue.site + path) for path in list(catalogue.listed)[:1]]
 
 
 def _news_language(listed: Listed) -> str | None:

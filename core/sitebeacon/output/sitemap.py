@@ -13,7 +13,7 @@ from lxml import etree
 from sitebeacon import limits
 from sitebeacon._support import files, values
 from sitebeacon.history.sitemap_reader import MARK, NAMESPACE
-from sitebeacon.output.entries import Entry
+from sitebeacon.output.entries import SitemapEntry
 
 if TYPE_CHECKING:
     from lxml.etree._serializer import _IncrementalFileWriter as Writer
@@ -31,7 +31,11 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write(
-    output: Path, name: str, site: str, entries: Iterable[Entry], most: int = limits.SITEMAP_URLS
+    output: Path,
+    name: str,
+    site: str,
+    entries: Iterable[SitemapEntry],
+    most: int = limits.SITEMAP_URLS,
 ) -> None:
     """Write `name` and its .gz, and clear away parts that an earlier build needed."""
     stem = name.removesuffix(".xml")
@@ -83,7 +87,7 @@ def _index(parts: Iterable[str]) -> bytes:
     return _OPENING + etree.tostring(root, pretty_print=True)
 
 
-def _documents(entries: Iterable[Entry], most: int) -> Iterator[bytes]:
+def _documents(entries: Iterable[SitemapEntry], most: int) -> Iterator[bytes]:
     pieces = _pieces(entries)
     start = _OPENING + next(pieces)
     room = limits.SITEMAP_BYTES - len(start) - len(_CLOSING)
@@ -99,7 +103,7 @@ def _documents(entries: Iterable[Entry], most: int) -> Iterator[bytes]:
         yield b"".join([start, *batch, _CLOSING])
 
 
-def _pieces(entries: Iterable[Entry]) -> Iterator[bytes]:
+def _pieces(entries: Iterable[SitemapEntry]) -> Iterator[bytes]:
     """The root's start tag, then each entry by itself, so that a file can end after any."""
     buffer = io.BytesIO()
     with (
@@ -116,7 +120,7 @@ def _pieces(entries: Iterable[Entry]) -> Iterator[bytes]:
             buffer.truncate()
 
 
-def _write_entry(xml: "Writer", entry: Entry) -> None:
+def _write_entry(xml: "Writer", entry: SitemapEntry) -> None:
     with xml.element("url"):
         with xml.element("loc"):
             xml.write(entry.url)

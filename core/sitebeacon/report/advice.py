@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from sitebeacon import limits
 from sitebeacon._support import values
-from sitebeacon._support.messages import Journal, count
+from sitebeacon._support.messages import Log, count
 from sitebeacon.history.baselines import History
 from sitebeacon.history.diff import Diff
 from sitebeacon.indexnow.key import KeyFile
@@ -33,46 +33,44 @@ def _typical(left_out: Mapping[str, str]) -> str:
 
 
 def about_settings(
-    settings: Settings, key_file: KeyFile | None, catalogue: Catalogue, journal: Journal
+    settings: Settings, key_file: KeyFile | None, catalogue: Catalogue, log: Log
 ) -> None:
     """Those that are valid, and yet cannot do what the owner meant."""
     listed = (catalogue.site + path for path in catalogue.listed)
     if key_file and catalogue.listed and not any(map(key_file.covers, listed)):
-        journal.warn(
+        log.warn(
             f"the key file covers only {key_file.scope}, where no page is, so no change can be "
             "sent. Remove 'key_location', or name a file at the site's root"
         )
     sources = [pattern for pattern in settings.exclude if pattern.endswith((".md", ".rst"))]
     if sources and not settings.include:
-        journal.warn(
-            f"exclude matches URL paths, such as a/b/, and not source files: {_some(sources)}"
-        )
+        log.warn(f"exclude matches URL paths, such as a/b/, and not source files: {_some(sources)}")
 
 
-def about_pages(catalogue: Catalogue, problems: list[Problem], journal: Journal) -> None:
+def about_pages(catalogue: Catalogue, problems: list[Problem], log: Log) -> None:
     if not catalogue.listed:
-        journal.warn(f"no page is listed, so there is no sitemap{_typical(catalogue.left_out)}")
+        log.warn(f"no page is listed, so there is no sitemap{_typical(catalogue.left_out)}")
     if catalogue.is_closed_to_crawlers:
-        journal.warn("robots.txt disallows the whole site. Nothing is sent until it allows some")
+        log.warn("robots.txt disallows the whole site. Nothing is sent until it allows some")
     for reason in (rules.ELSEWHERE, rules.TOO_LONG):
         if found := [url[:120] for url, why in catalogue.left_out.items() if why == reason]:
-            journal.warn(f"left out, since {reason}: {_some(found)}")
+            log.warn(f"left out, since {reason}: {_some(found)}")
     for url, problem in problems[:_SHOWN]:
-        journal.warn(f"{url}: {problem}")
+        log.warn(f"{url}: {problem}")
     if len(problems) > _SHOWN:
-        journal.warn(f"report.json has {count(len(problems) - _SHOWN, 'more problem')} of pages")
+        log.warn(f"report.json has {count(len(problems) - _SHOWN, 'more problem')} of pages")
 
 
 def about_changes(
-    diff: Diff, history: History, catalogue: Catalogue, output: Path, journal: Journal
+    diff: Diff, history: History, catalogue: Catalogue, output: Path, log: Log
 ) -> None:
     if not all(baseline.is_comparable for baseline in history.baselines):
-        journal.warn(
+        log.warn(
             "the previous fingerprints were made by a method that is not at hand, so this build "
             "is a new baseline. If it also edits pages, send them with `sitebeacon submit --url`"
         )
         if added := [path for path, event in diff.changes.items() if event.change is Change.ADDED]:
-            journal.warn(f"newly listed; exclude any that metadata used to hide: {_some(added)}")
+            log.warn(f"newly listed; exclude any that metadata used to hide: {_some(added)}")
     written = {page.file for page, _ in catalogue.listed.values()} if diff.removed else set()
     stale = [
         file
@@ -81,13 +79,13 @@ def about_changes(
         if (file := _file_of(unquote(path), output)) and file not in written
     ]
     if stale:
-        journal.warn(
+        log.warn(
             f"removed from the site, but the stale file is still in {output} and will be deployed: "
             f"{_some(stale)}. Delete it, or clean the folder before each build "
             "(in Pelican, DELETE_OUTPUT_DIRECTORY = True)"
         )
     if diff.expired:
-        journal.warn(f"{count(diff.expired, 'removal')} stayed unsent for a year and lapsed")
+        log.warn(f"{count(diff.expired, 'removal')} stayed unsent for a year and lapsed")
 
 
 def _file_of(path: str, output: Path) -> str | None:
@@ -100,15 +98,15 @@ def _file_of(path: str, output: Path) -> str | None:
     return None
 
 
-def about_manifest(manifest: Manifest, output: Path, journal: Journal) -> None:
+def about_manifest(manifest: Manifest, output: Path, log: Log) -> None:
     if (size := (output / FILE_NAME).stat().st_size) > limits.HOSTED_FILE_BYTES:
-        journal.warn(
+        log.warn(
             f"{FILE_NAME} is {size / 1e6:.0f} MB, and some hosts refuse files over 25 MB. If yours "
             "does, keep the file elsewhere and point the 'previous' setting at it"
         )
     if manifest.build.failures > 1 and manifest.owed:
         oldest = values.w3c(min(debt.since for debt in manifest.owed.values()))
-        journal.warn(
+        log.warn(
             f"sending has failed in {manifest.build.failures} builds in a row: "
             f"{count(len(manifest.owed), 'URL')} owed, the oldest since {oldest}. "
             f"`sitebeacon check {manifest.site}` looks for the cause"

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 
-from sitebeacon._support.messages import Journal
+from sitebeacon._support.messages import Log
 from sitebeacon.report.model import Report, Row
 
 FORMAT = 1
@@ -16,7 +16,7 @@ _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]|~$!#]")
 
 
 def as_json(
-    report: Report, journal: Journal, earlier: Mapping[str, object] | None = None
+    report: Report, log: Log, earlier: Mapping[str, object] | None = None
 ) -> Iterator[bytes]:
     """`earlier` is the same build's first report, for a run that has no findings of its own."""
     document: dict[str, object] = {
@@ -26,18 +26,18 @@ def as_json(
         "summary": report.summary(),
         "failures_in_a_row": report.build.failures if report.build else 0,
         "replay": report.replay,
-        "warnings": journal.warnings,
+        "warnings": log.warnings,
     }
-    if findings := report.findings:
+    if details := report.details:
         document |= {
             "counts": report.counts(),
-            "history": findings.history,
-            "decision": findings.decision,
-            "left_out": [{"url": u, "reason": why} for u, why in sorted(findings.left_out.items())],
-            "problems": [problem._asdict() for problem in findings.problems],
+            "history": details.history,
+            "decision": details.decision,
+            "left_out": [{"url": u, "reason": why} for u, why in sorted(details.left_out.items())],
+            "problems": [problem._asdict() for problem in details.problems],
         }
     document |= {k: v for k, v in (earlier or {}).items() if k not in (*document, "urls")}
-    yield journal.hide_key(json.dumps(document, indent=1).removesuffix("\n}")).encode()
+    yield log.hide_key(json.dumps(document, indent=1).removesuffix("\n}")).encode()
     # The one list that may be huge is streamed, a row to a line.
     rows, separator = report.rows(), "\n  "
     yield b',\n "urls": ['
@@ -47,21 +47,21 @@ def as_json(
     while piece := [
         f'{{"url": {json.dumps(row.url)}, {rest(row[1:])}' for row in itertools.islice(rows, 5000)
     ]:
-        yield journal.hide_key(separator + ",\n  ".join(piece)).encode()
+        yield log.hide_key(separator + ",\n  ".join(piece)).encode()
         separator = ",\n  "
     yield b"]\n}\n"
 
 
-def add_step_summary(report: Report, journal: Journal) -> None:
+def add_step_summary(report: Report, log: Log) -> None:
     if not (file := os.environ.get("GITHUB_STEP_SUMMARY")):
         return
 
     def text(words: str) -> str:
-        plain = journal.clean(words).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+        plain = log.clean(words).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
         return _MARKDOWN_SIGN.sub(r"\\\g<0>", plain)
 
     lines = [f"### sitebeacon: {text(report.site)}", "", text(report.summary()), ""]
-    lines += [f"> **Warning:** {text(note)}\n" for note in journal.warnings]
+    lines += [f"> **Warning:** {text(note)}\n" for note in log.warnings]
     if total := len(report.delivery.owed):
         lines += ["| URL | Reason | Fate |", "|---|---|---|"]
         lines += [
@@ -74,4 +74,4 @@ def add_step_summary(report: Report, journal: Journal) -> None:
         with open(file, "a", encoding="utf-8") as summary:
             summary.write("\n".join(lines) + "\n\n")
     except OSError as error:
-        journal.warn(f"the step summary was not written to {file}: {error.strerror}")
+        log.warn(f"the step summary was not written to {file}: {error.strerror}")

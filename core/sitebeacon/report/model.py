@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from sitebeacon.indexnow.sender import Delivery, Fate, Outcome
+from sitebeacon.indexnow.sender import Delivery, Outcome, Result
 from sitebeacon.manifest.model import Build, Change, Event
 
 
@@ -24,7 +24,7 @@ class Problem(NamedTuple):
 
 
 @dataclasses.dataclass
-class Findings:
+class BuildDetails:
     """What a build found out about the site."""
 
     listed: int
@@ -40,7 +40,7 @@ class Report:
     site: str
     build: Build | None
     delivery: Delivery
-    findings: Findings | None = None
+    details: BuildDetails | None = None
     """None when the run only sent."""
     replay: str | None = None
     """The command that sends what this run should have, and did not."""
@@ -50,22 +50,22 @@ class Report:
         delivery = self.delivery
         for path, debt in delivery.owed.items():
             event = debt.event
-            outcome, why = delivery.fates[path]
+            outcome, why = delivery.results[path]
             yield Row(delivery.url_of(path), event.change, event.parts, event.reason, outcome, why)
 
     def counts(self) -> dict[str, int]:
-        if self.findings is None:
+        if self.details is None:
             return {}
-        seen = Counter(event.change for event in self.findings.changes.values())
+        seen = Counter(event.change for event in self.details.changes.values())
         counts = {str(kind): seen[kind] for kind in (Change.ADDED, Change.CHANGED, Change.REMOVED)}
-        counts["unchanged"] = self.findings.listed - seen.total() + seen[Change.REMOVED]
+        counts["unchanged"] = self.details.listed - seen.total() + seen[Change.REMOVED]
         return counts | ({"unknown": seen[Change.UNKNOWN]} if seen[Change.UNKNOWN] else {})
 
     def summary(self) -> str:
-        fates = Counter(self.delivery.fates.values())
-        sent = [fate for fate in fates if fate.outcome is Outcome.SENT]
-        number_sent = sum(fates.pop(fate) for fate in sent)
-        clauses = [_clause(fate, number) for fate, number in fates.items()]
+        results = Counter(self.delivery.results.values())
+        sent = [fate for fate in results if fate.outcome is Outcome.SENT]
+        number_sent = sum(results.pop(fate) for fate in sent)
+        clauses = [_clause(fate, number) for fate, number in results.items()]
         if number_sent:
             statuses = ", ".join(map(str, sorted(set(self.delivery.statuses))))
             clauses.insert(0, f"{number_sent} sent ({statuses})")
@@ -78,5 +78,5 @@ class Report:
         return "; ".join(filter(None, (counts, *clauses)))
 
 
-def _clause(fate: Fate, number: int) -> str:
+def _clause(fate: Result, number: int) -> str:
     return f"{number} {fate.outcome}: {fate.why}"

@@ -94,4 +94,4 @@ class Status:
             return HOLDS[debt.standing]
         if manifest.build.delivery is Mode.AFTER_DEPLOY and not self._is_unfinished:
             return Outcome.HANDED_OVER, "`sitebeacon submit` sends it after the deploy"
-        return Outcome.OWED, "no engine is known to have accepted it"
+        return Outcome.PENDING, "no engine is known to have accepted it"

@@ -12,23 +12,23 @@ from concurrent.futures import Future
 
 from sitebeacon import limits
 from sitebeacon._support import clock, http
-from sitebeacon._support.clock import Patience
+from sitebeacon._support.clock import TimeBudget
 from sitebeacon._support.messages import Message
 from sitebeacon.ci import environment, policy
-from sitebeacon.ci.policy import Occasion, Plan
+from sitebeacon.ci.policy import Invocation, Plan
 from sitebeacon.content import cache
 from sitebeacon.content.facts import Facts
 from sitebeacon.content.reader import Progress, Reader
 from sitebeacon.errors import SitebeaconError
 from sitebeacon.history import baselines, diff, live
-from sitebeacon.history.baselines import Historian, History
+from sitebeacon.history.baselines import History, HistoryLoader
 from sitebeacon.history.live import LiveView
 from sitebeacon.history.state import read_bytes
 from sitebeacon.manifest.model import Build, Manifest, Mode
 from sitebeacon.output import robots_txt, site_files
 from sitebeacon.pages.model import Page, Site
 from sitebeacon.report import advice
-from sitebeacon.report.model import Findings, Problem
+from sitebeacon.report.model import BuildDetails, Problem
 from sitebeacon.run.finish import WrittenBuild
 from sitebeacon.run.job import Job
 from sitebeacon.selection.catalogue import Catalogue
@@ -40,20 +40,24 @@ _OFFLINE_SECONDS = 3.0
 
 class Pipeline:
     def __init__(
-        self, site: Site, settings: Settings, occasion: Occasion, show: Callable[[Message], None]
+        self,
+        site: Site,
+        settings: Settings,
+        invocation: Invocation,
+        show: Callable[[Message], None],
     ) -> None:
         """Starts fetching the history, so create it before the generator does its work."""
         self.job = Job.start(site.url, settings, show)
         self._site = site
         self._now = clock.now()
-        self._plan = policy.decide(site.url, settings, occasion, self.job.ci)
+        self._plan = policy.decide(site.url, settings, invocation, self.job.ci)
         self._may_be_offline = self.job.ci is None and self._plan.mode is Mode.NEVER
         self._live: Future[LiveView] | None = None
         if url := baselines.manifest_url(site.url, settings):
             wait = _OFFLINE_SECONDS if self._may_be_offline else settings.wait_in_build
-            patience = Patience(wait, hurried=self._may_be_offline)
+            budget = TimeBudget(wait, hurried=self._may_be_offline)
             self._live = http.in_background(
-                lambda: live.survey(site.url, url, settings.sitemap_file, patience)
+                lambda: live.survey(site.url, url, settings.sitemap_file, budget)
             )
 
     def write(
@@ -63,7 +67,7 @@ class Pipeline:
         logged_errors: bool = False,
         progress: Progress | None = None,
     ) -> WrittenBuild:
-        with self.job.journal.explaining(), contextlib.ExitStack() as lock:
+        with self.job.log.owner_errors(), contextlib.ExitStack() as lock:
             site, job, settings = self._site, self.job, self.job.settings
             catalogue, reader = self._read(pages, progress)
             lock.enter_context(job.state.locked())
@@ -76,17 +80,17 @@ class Pipeline:
                 build.id, self._now, logged_errors, settings.allow_mass_removal
             )
             found = diff.compare(catalogue.listed, history.baselines, circumstances)
-            advice.about_changes(found, history, catalogue, site.output, job.journal)
+            advice.about_changes(found, history, catalogue, site.output, job.log)
             history.baselines.clear()  # on a large site, a third of the memory
             manifest = Manifest(
                 site.url, build, reader.method, found.pages, found.removed, found.owed
             )
             problems = self._write_files(catalogue, manifest, live_robots)
-            advice.about_settings(settings, job.key_file, catalogue, job.journal)
-            advice.about_pages(catalogue, problems, job.journal)
+            advice.about_settings(settings, job.key_file, catalogue, job.log)
+            advice.about_pages(catalogue, problems, job.log)
 
             decision = f"{plan.mode}: {plan.why}"
-            findings = Findings(
+            details = BuildDetails(
                 len(found.pages),
                 found.changes,
                 history.source,
@@ -95,11 +99,11 @@ class Pipeline:
                 problems,
             )
             return WrittenBuild(
-                job, site, plan, manifest, history, findings, wait_left, lock.pop_all()
+                job, site, plan, manifest, history, details, wait_left, lock.pop_all()
             )
 
     def abandon(self, why: str) -> None:
-        self.job.journal.conclude(f"nothing sent: {why}", is_warning=False)
+        self.job.log.result(f"nothing sent: {why}", is_warning=False)
 
     def _read(self, pages: Iterable[Page], progress: Progress | None) -> tuple[Catalogue, Reader]:
         site, job, settings = self._site, self.job, self.job.settings
@@ -115,7 +119,7 @@ class Pipeline:
         facts = reader.read(self._earlier_facts(reader.stamp), progress)
         job.state.save(job.state.cache, cache.encode(facts, reader.stamp))
         if (css := settings.content_selector) and not reader.selects_anything(css):
-            job.journal.warn(f"content_selector {css!r} matches on no page, so it has no effect")
+            job.log.warn(f"content_selector {css!r} matches on no page, so it has no effect")
         live_robots = self._live.result().robots if self._live else None
         robots = robots_txt.in_force(site, settings.sitemap_file, live_robots)
         catalogue.admit(candidates, facts, robots)
@@ -132,13 +136,13 @@ class Pipeline:
         """The history, the live robots.txt, and how much of max_wait is left for sending."""
         job, paths = self.job, catalogue.listed.keys()
         view, self._live = self._live.result() if self._live else None, None
-        historian = Historian(
-            job.site, job.settings, job.state, reader, job.journal, self._may_be_offline
+        loader = HistoryLoader(
+            job.site, job.settings, job.state, reader, job.log, self._may_be_offline
         )
-        history = historian.from_live(view, paths) if view else historian.from_disk(paths)
+        history = loader.from_live(view, paths) if view else loader.from_disk(paths)
         if not job.key_file and any(build.has_key for build in history.builds):
             # Expected where the key is a secret that only production builds are given.
-            say = job.journal.warn if self._plan.is_history else job.journal.tell
+            say = job.log.warn if self._plan.is_history else job.log.info
             say("this build has no key, so deploying it drops the key file. Set INDEXNOW_KEY")
         if view is None:
             return history, None, job.settings.wait_in_build
@@ -155,7 +159,7 @@ class Pipeline:
             has_key=job.key_file is not None,
             ancestors=history.ancestors,
             failures=history.failures,
-            veto=plan.why if plan.is_veto else None,
+            veto=plan.why if plan.blocks_submit else None,
         )
         # Derived, not random, so that SOURCE_DATE_EPOCH makes the manifest reproducible.
         pages = "".join([path + facts.digest for path, (_, facts) in catalogue.listed.items()])

@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 
-from sitebeacon._support.clock import Patience
+from sitebeacon._support.clock import TimeBudget
 from sitebeacon.ci.policy import Plan
 from sitebeacon.errors import SitebeaconError
 from sitebeacon.history.baselines import History
@@ -13,7 +13,7 @@ from sitebeacon.manifest.model import FILE_NAME, Manifest, Mode
 from sitebeacon.output import site_files
 from sitebeacon.pages.model import Site
 from sitebeacon.report import advice, display, formats
-from sitebeacon.report.model import Findings, Report
+from sitebeacon.report.model import BuildDetails, Report
 from sitebeacon.run.job import Job
 from sitebeacon.run.submit import Submission
 
@@ -27,29 +27,29 @@ class WrittenBuild:
     plan: Plan
     manifest: Manifest
     history: History
-    findings: Findings
+    details: BuildDetails
     wait_left: float
     lock: contextlib.ExitStack
 
     def abandon(self, why: str) -> None:
         """The build has failed: send nothing and keep nothing."""
         self.lock.close()
-        self.job.journal.conclude(f"nothing sent: {why}", is_warning=False)
+        self.job.log.result(f"nothing sent: {why}", is_warning=False)
 
     def finish(self) -> Report:
         """The build has succeeded."""
-        journal, state = self.job.journal, self.job.state
-        with journal.explaining(), self.lock:
+        log, state = self.job.log, self.job.state
+        with log.owner_errors(), self.lock:
             if self.history.problem and self.job.settings.on_error == "fail":
                 raise SitebeaconError(
                     "The history could not be read, and on_error is fail. To deploy regardless, "
                     "build once with SITEBEACON_ON_ERROR=warn."
                 )
             delivery = self._deliver()
-            report = Report(self.site.url, self.manifest.build, delivery, self.findings)
-            advice.about_manifest(self.manifest, self.site.output, journal)
-            state.save(state.report, formats.as_json(report, journal))
-        display.tell(report, journal, in_step_summary=not self.plan.sends_after_push)
+            report = Report(self.site.url, self.manifest.build, delivery, self.details)
+            advice.about_manifest(self.manifest, self.site.output, log)
+            state.save(state.report, formats.as_json(report, log))
+        display.show_report(report, log, in_step_summary=not self.plan.sends_after_push)
         return report
 
     def fail_if_undelivered(self, report: Report) -> None:
@@ -57,26 +57,26 @@ class WrittenBuild:
             raise SitebeaconError("Sending failed, and on_error is fail. The URLs stay owed.")
 
     def after_push(self) -> None:
-        journal = self.job.journal
-        report = Submission(self.job, journal.waiting, manifest=self.manifest).run()
-        display.tell(report, journal)
+        log = self.job.log
+        report = Submission(self.job, log.waiting, manifest=self.manifest).run()
+        display.show_report(report, log)
         if report.replay:
             raise SitebeaconError("The site is deployed, but not all its changes were delivered.")
 
     def _deliver(self) -> Delivery:
         job, plan, manifest = self.job, self.plan, self.manifest
         delivery = Delivery(manifest.site, manifest.owed)
-        delivery.sort_out(job.key_file)
+        delivery.set_aside(job.key_file)
         self._keep()  # before sending, in case the process dies there
         if plan.is_history:
             job.state.record_settings(job.settings.for_submit(self.site.output))
             job.state.prune(self.history.builds_in_use)
         if job.ci and not (plan.mode is Mode.NEVER and delivery.pending):  # or the summary has it
-            job.journal.tell(f"submit: {self.findings.decision}")
+            job.log.info(f"submit: {self.details.decision}")
 
         failures = manifest.build.failures
         if plan.mode is Mode.NEVER or job.key_file is None:
-            delivery.settle(Outcome.OWED, plan.why)
+            delivery.settle(Outcome.PENDING, plan.why)
         elif plan.sends_after_push:
             job.state.begin_sending(manifest.build.id)
             delivery.settle(Outcome.HANDED_OVER, "they are sent once the push is live")
@@ -85,7 +85,7 @@ class WrittenBuild:
         elif delivery.pending:
             failures = 0 if self._send(delivery, job.key_file) else failures + 1
 
-        owed = delivery.still_owed()
+        owed = delivery.still_pending()
         if owed != manifest.owed or failures != manifest.build.failures:
             build = manifest.build._replace(failures=failures)
             self.manifest = dataclasses.replace(manifest, build=build, owed=owed)
@@ -94,8 +94,8 @@ class WrittenBuild:
         return delivery
 
     def _send(self, delivery: Delivery, key_file: KeyFile) -> bool:
-        settings, patience = self.job.settings, Patience(self.wait_left)
-        if settings.verify_key and (fault := key_file.live_fault(patience)):
+        settings, budget = self.job.settings, TimeBudget(self.wait_left)
+        if settings.verify_key and (fault := key_file.live_fault(budget)):
             if fault.is_absence:  # no failure: failing the build would keep the key from going live
                 why = (
                     f"the key file is not live yet ({fault.text}). Deploy, and the next build sends"
@@ -108,7 +108,7 @@ class WrittenBuild:
             key_file,
             settings.endpoint,
             self.job.state,
-            patience,
+            budget,
             is_key_checked=settings.verify_key,
         )
         return not delivery.failure

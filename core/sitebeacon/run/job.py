@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 
 from sitebeacon import urls
-from sitebeacon._support.messages import Journal, Message
+from sitebeacon._support.messages import Log, Message
 from sitebeacon.ci import environment
 from sitebeacon.history.state import State
 from sitebeacon.indexnow.key import KeyFile
@@ -16,7 +16,7 @@ from sitebeacon.settings import Settings
 class Job:
     site: str
     settings: Settings
-    journal: Journal
+    log: Log
     state: State
     key_file: KeyFile | None
     ci: environment.Verdict | None
@@ -24,13 +24,13 @@ class Job:
 
     @classmethod
     def start(cls, site: str, settings: Settings, show: Callable[[Message], None]) -> "Job":
-        journal = Journal(settings.key, show)
+        log = Log(settings.key, show)
         is_rehearsal = urls.is_loopback(settings.endpoint)
         return cls(
             site,
             settings,
-            journal,
-            State(settings.state_dir, site, journal, is_rehearsal=is_rehearsal),
+            log,
+            State(settings.state_dir, site, log, is_rehearsal=is_rehearsal),
             KeyFile.of(site, settings),
             environment.judge(os.environ, settings.production_branch),
         )

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Sequence
 
 from sitebeacon._support import clock, values
-from sitebeacon._support.clock import Patience
+from sitebeacon._support.clock import TimeBudget
 from sitebeacon.ci import policy
 from sitebeacon.errors import SettingsError
 from sitebeacon.history.state import read_json
@@ -13,7 +13,7 @@ from sitebeacon.indexnow.key import KeyFile
 from sitebeacon.indexnow.sender import Delivery, Outcome
 from sitebeacon.indexnow.waiting import NotLive, Waiting, Watch
 from sitebeacon.manifest import codec
-from sitebeacon.manifest.model import HELD, Build, Change, Debt, Event, Manifest, Mode
+from sitebeacon.manifest.model import HELD, Build, Change, Event, Manifest, Mode, Pending
 from sitebeacon.report import formats
 from sitebeacon.report.model import Report
 from sitebeacon.run.job import Job
@@ -44,8 +44,8 @@ class Submission:
     """The build to send for; without one, it is fetched from the live site."""
 
     def __post_init__(self) -> None:
-        self._patience = Patience(0 if self.order.dry_run else self.job.settings.wait_after_deploy)
-        self._watch = Watch(self.job.site, self._patience, self.on_wait)
+        self._budget = TimeBudget(0 if self.order.dry_run else self.job.settings.wait_after_deploy)
+        self._watch = Watch(self.job.site, self._budget, self.on_wait)
         self._delivery = Delivery(self.job.site, {})
         self._awaited = self.manifest.build if self.manifest else self._last_local_build()
         self._is_live = False
@@ -55,19 +55,19 @@ class Submission:
         built = self.manifest.build if self.manifest else None
         if not self.order.dry_run and (why := policy.refuse_to_submit(job.settings, job.ci, built)):
             return Report(job.site, built, self._delivery, refusal=why)
-        with job.journal.explaining():
+        with job.log.owner_errors():
             try:
                 self._submit(self._key_file())
             except NotLive as state:
                 self._delivery.fail(f"{state}. Check the deploy, or raise max_wait")
             except KeyboardInterrupt:
-                job.journal.warn(self._advice())
+                job.log.warn(self._advice())
                 raise
         report = Report(job.site, self.manifest.build if self.manifest else None, self._delivery)
         if not self.order.dry_run:
             report.replay = self._replay() if self._delivery.failure or self._left() else None
             if report.replay:
-                job.journal.warn(self._advice())
+                job.log.warn(self._advice())
             self._keep(report)
         return report
 
@@ -98,9 +98,9 @@ class Submission:
             self._is_live = True
         build = self.manifest.build if self.manifest and not order.only else None
         delivery = self._delivery = Delivery(job.site, self._debts())
-        delivery.sort_out(key_file)
+        delivery.set_aside(key_file)
         if order.dry_run:
-            delivery.settle(Outcome.OWED, "this is a dry run")
+            delivery.settle(Outcome.PENDING, "this is a dry run")
             return
         if build and build.veto and order.is_routine:
             delivery.settle(Outcome.HELD, build.veto)
@@ -118,7 +118,7 @@ class Submission:
                 key_file,
                 job.settings.endpoint,
                 job.state,
-                self._patience,
+                self._budget,
                 is_key_checked=job.settings.verify_key,
                 by_get=len(order.only) == 1,
             )
@@ -131,7 +131,7 @@ class Submission:
             (state.begin_sending if is_unfinished else state.end_sending)(build.id)
 
     def _warn_about(self, build: Build) -> None:
-        ci, order, warn = self.job.ci, self.order, self.job.journal.warn
+        ci, order, warn = self.job.ci, self.order, self.job.log.warn
         if ci and order.is_routine and build.delivery is not Mode.AFTER_DEPLOY:
             warn(
                 "this site was not built with submit: after-deploy, so a build on another machine "
@@ -145,9 +145,9 @@ class Submission:
                 "the live build is older than --since. If a deploy is under way, run this after it"
             )
 
-    def _debts(self) -> dict[str, Debt]:
+    def _debts(self) -> dict[str, Pending]:
         order, manifest, now = self.order, self.manifest, clock.now()
-        requested = Debt(Event(Change.REQUESTED, (), now, ""), now)
+        requested = Pending(Event(Change.REQUESTED, (), now, ""), now)
         if order.only or manifest is None:
             return {url.removeprefix(self.job.site): requested for url in order.only}
         debts = self.job.state.outstanding(manifest.owed)
@@ -156,17 +156,17 @@ class Submission:
         if order.since is not None:
             for path, event in manifest.events():
                 if event and event.time >= order.since:
-                    debts.setdefault(path, Debt(event, event.time))
+                    debts.setdefault(path, Pending(event, event.time))
         return debts
 
-    def _left(self) -> list[Debt]:
+    def _left(self) -> list[Pending]:
         """What this run should have delivered, and has not."""
-        fates = self._delivery.fates
+        results = self._delivery.results
         return [
             debt
-            for path, debt in self._delivery.still_owed().items()
+            for path, debt in self._delivery.still_pending().items()
             if debt.standing not in HELD
-            and (path not in fates or fates[path].outcome is not Outcome.HELD)
+            and (path not in results or results[path].outcome is not Outcome.HELD)
         ]
 
     def _keep(self, report: Report) -> None:
@@ -175,7 +175,7 @@ class Submission:
         if report.delivery.owed or report.delivery.failure:
             earlier = read_json(state.report)
             is_same_build = report.build and earlier.get("build") == report.build.id
-            content = formats.as_json(report, self.job.journal, earlier if is_same_build else None)
+            content = formats.as_json(report, self.job.log, earlier if is_same_build else None)
             state.save(state.report, content)
 
     def _advice(self) -> str:
@@ -200,7 +200,7 @@ class Submission:
         if settings.endpoint != Settings.endpoint:
             words += ["--endpoint", settings.endpoint]
         if settings.key_location:
-            words += ["--key-location", self.job.journal.hide_key(settings.key_location)]
+            words += ["--key-location", self.job.log.hide_key(settings.key_location)]
         if not settings.verify_key:
             words.append("--no-verify-key")
         return shlex.join(words)

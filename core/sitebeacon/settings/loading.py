@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sitebeacon import urls
-from sitebeacon._support.messages import Journal
+from sitebeacon._support.messages import Log
 from sitebeacon.errors import SettingsError
 from sitebeacon.settings.parsers import suggestion
 from sitebeacon.settings.schema import FIELDS, Settings
@@ -38,7 +38,7 @@ def load_settings(
         if value is not None and value != () and str(value).strip()
     }
     key = _parse("key", *given["key"]) if "key" in given else None
-    with Journal(key, print).explaining():  # a wrong value may have the key in it
+    with Log(key, print).owner_errors():  # a wrong value may have the key in it
         settings = Settings(**{name: _parse(name, *source) for name, source in given.items()})
 
     def anchored(name: str, path: Path) -> Path:

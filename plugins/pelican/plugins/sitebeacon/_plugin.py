@@ -51,7 +51,7 @@ class _Build:
         from pelican.plugins.sitebeacon._pages import Collector
         from pelican.plugins.sitebeacon._sitemap_setting import SitemapSetting
 
-        from sitebeacon.ci.policy import Occasion
+        from sitebeacon.ci.policy import Invocation
         from sitebeacon.pages.model import Site
         from sitebeacon.run.build import Pipeline
 
@@ -60,12 +60,12 @@ class _Build:
         site = Site(site_url, Path(pelican.output_path), plain_sitemap=legacy.wants_text)
         self.pelican = pelican
         self.collector = Collector(site, pelican.settings["DEFAULT_LANG"], legacy)
-        self.pipeline = Pipeline(site, settings, Occasion(), _show)
+        self.pipeline = Pipeline(site, settings, Invocation(), _show)
         self.errors = ErrorWatch(logging.getLogger())
         if {"sitemap", "pelican.plugins.sitemap"} & set(
             map(str, pelican.settings["PLUGINS"] or ())
         ):
-            self.pipeline.job.journal.warn(
+            self.pipeline.job.log.warn(
                 "pelican-sitemap is enabled too, and both write sitemap.xml. Uninstall it, or take "
                 "it out of PLUGINS: sitebeacon reads the same SITEMAP setting"
             )
