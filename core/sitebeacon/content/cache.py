@@ -25,8 +25,9 @@ def stamp_of(examiner: Examiner) -> str:
 def inputs_of(page: Page, stamp: str) -> str:
     if page.body is None and page.kind is Kind.PAGE:
         described = f"{page.url} {page.file}"
-    else:  # a translation's group may name this machine's folders, and a long repr is slow
-        described = f"{page._replace(translation=None, body=page.body and '...')!r}{page.body}"
+    else:  # a source or a translation's group names this machine's folders; a long repr is slow
+        portable = page._replace(source=None, translation=None, body=page.body and "...")
+        described = f"{portable!r}{page.body}"
     return digest_of(f"{stamp}{described}".encode(errors="replace"))
 
 

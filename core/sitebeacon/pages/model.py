@@ -53,6 +53,8 @@ class Page(NamedTuple):
     """Why the generator does not publish it: a draft, say."""
     is_stray: bool = False
     """Written by something other than the generator, so listed only through `include`."""
+    source: Path | None = None
+    """The file that the author edits. Its path differs by machine, so no digest may include it."""
 
 
 class Site(NamedTuple):
