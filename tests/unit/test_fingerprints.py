@@ -64,7 +64,7 @@ EDITS = {
     ),
     "a ticked box": ('<input type="checkbox">', '<input type="checkbox" checked>', "text"),
     "after a stray end tag": ("</body></html><p>a</p>", "</body></html><p>b</p>", "text"),
-    "a box named like furniture": (
+    "a box named like boilerplate": (
         '<div class="menu">Soup</div>',
         '<div class="menu">Stew</div>',
         "text",
@@ -178,7 +178,7 @@ def test_noise_in_a_theme(name):
         "<div><h2>Fast</h2><p>N times.</p></div><main><p>Text.</p></main>",
     ],
 )
-def test_content_that_stands_where_furniture_might(page):
+def test_content_that_stands_where_boilerplate_might(page):
     assert (
         examine(page.replace("N", "5")).fingerprint != examine(page.replace("N", "7")).fingerprint
     )

@@ -1,4 +1,4 @@
-"""Knowing when an earlier reading of a page still holds, and keeping readings as a cache. Pure."""
+"""Deciding whether a page's earlier facts are still valid, and storing facts as a cache."""
 
 import json
 import zlib
@@ -16,16 +16,20 @@ _ROWS_PER_LINE = 10_000
 
 
 def stamp_of(examiner: Examiner) -> str:
-    """A digest of what every page's reading depends on."""
-    typical = [(text, *map(sorted, sets)) for text, *sets in examiner.layout.furniture.values()]
+    """A digest of the code, settings and layout that the facts of every page depend on."""
+    typical = [
+        (usual.wording, sorted(usual.words), sorted(usual.links))
+        for usual in examiner.layout.places.values()
+    ]
     made_by = (__version__, etree.LXML_VERSION, examiner._replace(layout=NO_LAYOUT), typical)
     return digest_of(ascii(made_by).encode())
 
 
 def inputs_of(page: Page, stamp: str) -> str:
+    """A digest of everything but the file's bytes that a page's facts depend on."""
     if page.body is None and page.kind is Kind.PAGE:
         described = f"{page.url} {page.file}"
-    else:  # a source or a translation's group names this machine's folders; a long repr is slow
+    else:  # Paths differ between machines, so they stay out. So does the body's slow repr.
         portable = page._replace(source=None, translation=None, body=page.body and "...")
         described = f"{portable!r}{page.body}"
     return digest_of(f"{stamp}{described}".encode(errors="replace"))
@@ -39,7 +43,7 @@ def encode(facts: Sequence[Facts], stamp: str) -> Iterator[bytes]:
 
 
 def decode(cache: bytes | None, stamp: str) -> list[Facts]:
-    """What is intact and was made under the same stamp."""
+    """The cached facts that are undamaged and were made under the same stamp."""
     made_under, *lines = (cache or b"\n").splitlines()
     return [
         Facts._make(row)

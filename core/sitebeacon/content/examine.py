@@ -1,4 +1,4 @@
-"""Examining one page: from its file's bytes and the generator's facts to `Facts`. Pure."""
+"""Examining one page: from its file's bytes and what the generator reported to `Facts`."""
 
 import functools
 import re
@@ -103,16 +103,16 @@ class Examiner(NamedTuple):
         parts = [normalise.content_of(tree, base) for tree in found.trees]
         if regions.is_read_from_final_html(page, self.method):
             final = parts.pop()
-            if final not in parts:  # or the template adds nothing, so having one is no change
+            if final not in parts:  # A template that adds nothing is no change.
                 parts.append(final._replace(text=normalise.without_stamps(final.text)))
             if page.body is None:
                 titles |= self.layout.own_titles(page_head)
                 description = normalise.fold(self.layout.own_description(page_head))
                 if description.rstrip(". ") in final.text:
-                    description = ""  # an excerpt, which one theme makes and the next does not
+                    description = ""  # It is an excerpt, which not every theme makes.
         if page.entries and found.shows_entries:
-            links, entry_titles = zip(*page.entries, strict=True)
-            parts.append(Content("", normalise.fold(" | ".join(entry_titles)), "\n".join(links)))
+            listed = normalise.fold(" | ".join(entry.title for entry in page.entries))
+            parts.append(Content(text=listed, links="\n".join(e.url for e in page.entries)))
         names = sorted(set(map(normalise.fold, titles)) - {""})
         content = Content(title="\n".join([*names, description]), details=declared.details)
         return functools.reduce(Content.joined, parts, content)
@@ -136,7 +136,7 @@ class Examiner(NamedTuple):
 
 
 def _is_search_page(page: Page, trees: list[Element], content: Content) -> bool:
-    """One that searches, not one that is about searching."""
+    """Whether the page is a search form, as opposed to an article about searching."""
     if not _SEARCH_PAGE.fullmatch(page.file):
         return False
     is_prose = bool(page.body) and not page.own_template

@@ -1,6 +1,7 @@
 """What reading a page yields. All of it is plain data, so that it can be cached as JSON."""
 
 import hashlib
+import operator
 from collections.abc import Sequence
 from typing import BinaryIO, NamedTuple
 
@@ -11,7 +12,7 @@ _PART_LENGTH = 8
 _DIGEST_LENGTH = 12
 FINGERPRINT_LENGTH = len(PARTS) * _PART_LENGTH
 UNCOMPARED = ""
-"""The fingerprint of a page that differs from nothing."""
+"""The fingerprint of a page that is never compared, and so never counts as changed."""
 
 ALGORITHM = 1
 """Raise this whenever the same page would get another fingerprint."""
@@ -26,9 +27,9 @@ class Method(NamedTuple):
     content_selector: str | None = None
     ignore_selectors: tuple[str, ...] = ()
     furniture: tuple[str, ...] = ()
-    """The places in the layout that were found to be the theme's."""
+    """The places in the layout that hold the theme's boilerplate. The manifest fixes this name."""
     boilerplate: tuple[str, ...] = ()
-    """The title parts and descriptions that were found to be the whole site's."""
+    """The title parts and descriptions that most pages share, such as the site's name."""
 
 
 class Content(NamedTuple):
@@ -65,7 +66,7 @@ def differing_parts(old: str, new: str) -> tuple[str, ...]:
 
 
 def digest_of(data: bytes) -> str:
-    """Not SHA-256, which would be a fifth of our time where every page holds a long menu."""
+    """A short, fast hash. SHA-256 would take a fifth of our time on pages with long menus."""
     return xxhash.xxh3_64_hexdigest(data)[:_DIGEST_LENGTH]
 
 
@@ -77,23 +78,25 @@ def digest_of_stream(stream: BinaryIO) -> str:
 
 
 class Facts(NamedTuple):
+    """Everything that later steps need to know about one page's file."""
+
     digest: str
-    """Of the file's bytes."""
+    """A digest of the file's bytes."""
     fingerprint: str = UNCOMPARED
     inputs: str = ""
-    """A digest of all else that the reading depended on: the generator's facts and the method."""
+    """A digest of what else these facts depend on: the method, and what the generator reported."""
     refusal: str | None = None
     """Why the page itself asks not to be listed."""
     canonical: str | None = None
-    """Kept only if it is not the page's own URL."""
+    """The target of the canonical link, unless that is the page's own URL."""
     language: str | None = None
-    """Kept only for news and for a page with alternates."""
+    """The page's language, if it may be news or has alternates."""
     alternates: Sequence[Sequence[str]] = ()
     """Pairs of a language code and a URL, from the page's own links."""
     heading: str = ""
-    """Kept only for a page that may be news."""
+    """The page's heading, if it may be news."""
     published: int | None = None
-    """From `article:published_time`, where there is no generator to ask."""
+    """The page's `article:published_time`, if there is no generator to ask."""
     images: Sequence[str] = ()
     videos: Sequence[dict[str, str]] = ()
     """Each maps the sitemap's element names to their text, in the schema's order."""
@@ -101,5 +104,9 @@ class Facts(NamedTuple):
 
     @property
     def is_plain(self) -> bool:
-        """Whether the fingerprint is all that reading found, so that a manifest can stand in."""
-        return not any(self[3:])
+        """Whether a manifest's row holds all of these facts, so that it can serve as a cache."""
+        return not any(_details_of(self))
+
+
+_KEPT_IN_A_MANIFEST = ("digest", "fingerprint", "inputs")
+_details_of = operator.attrgetter(*(f for f in Facts._fields if f not in _KEPT_IN_A_MANIFEST))

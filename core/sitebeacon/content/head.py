@@ -33,7 +33,7 @@ class Head(NamedTuple):
 
 
 def opening_of(source: bytes) -> bytes:
-    """As much of a page as `read` needs, for when the rest would be parsed in vain."""
+    """The start of a page, as far as `read` needs it, so that the body need not be parsed."""
     end = source.find(b"</head>")
     if end < 0 or len(source) < _SMALL_PAGE or _META_TAG.search(source, end):
         return source
@@ -69,9 +69,15 @@ def read(root: Element, source: bytes, url: str) -> Head:
             base = base or urls.resolve(url, get("href", ""))
         elif not title and next(element.iterancestors("svg"), None) is None:
             title = _MARKUP.sub("", html.text_of(element))  # as typogrify leaves it
-    language = root.get("lang")
     return Head(
-        refusal, canonical, language, tuple(alternates), title, description, base, published
+        refusal=refusal,
+        canonical=canonical,
+        language=root.get("lang"),
+        alternates=tuple(alternates),
+        title=title,
+        description=description,
+        base=base,
+        published=published,
     )
 
 

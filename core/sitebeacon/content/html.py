@@ -72,7 +72,7 @@ def drop(element: Element) -> None:
 
 
 def wrap_bare_text(body: Element) -> None:
-    """Give text that stands directly in the body an element, so that it has a place."""
+    """Wrap text that stands directly in the body in an element, so that a layout can name it."""
     for child in [child for child in body if child.tail and not child.tail.isspace()]:
         with contextlib.suppress(ValueError):  # lxml reads control characters but will not set them
             wrapper = etree.Element("text")

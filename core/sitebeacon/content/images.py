@@ -21,7 +21,7 @@ _ICON_SIZE = re.compile(r"(?:[12]?\d|3[0-2])(?:px)?")
 
 
 def sources_of(element: Element) -> Iterator[str]:
-    """Every address that an image or a player loads. Beside a lazy one, `src` is a stand-in."""
+    """Every address that an image or a player loads. With lazy loading, `src` is a placeholder."""
     attributes = dict(element.items())
     for name in (*_LAZY, "src", "data"):
         if source := attributes.get(name):
@@ -58,7 +58,7 @@ def find(trees: Iterable[Element], base: str, problems: list[str]) -> list[str]:
 
 
 def sitemap_url(base: str, link: str, what: str, problems: list[str]) -> str | None:
-    """A medium's absolute URL, if a sitemap can hold it."""
+    """An image's or a video's absolute URL, if a sitemap can hold it."""
     link = link.strip()
     if not link or link.lower().startswith(("data:", "blob:", "about:", "#")):
         return None

@@ -1,6 +1,6 @@
-"""Learning a theme's furniture from a sample of its pages.
+"""Learning a theme's boilerplate from a sample of its pages.
 
-A *place* is a route from the body, such as `div.wrap > div.foot`. It is furniture when it says
+A *place* is a route from the body, such as `div.wrap > div.foot`. It is boilerplate when it says
 the same on nearly every page that has it, links apart. Even then it is dropped from a page only
 if it says nothing new there, so an edit to one page cannot hide in it.
 """
@@ -61,14 +61,14 @@ class Typical(NamedTuple):
 
 
 class Layout(NamedTuple):
-    furniture: dict[str, Typical]
-    boilerplate: frozenset[str]
+    places: dict[str, Typical]
+    site_titles: frozenset[str]
 
     def strip(self, body: Element, site: str) -> None:
         unchanged = [
-            (element, self.furniture[place])
-            for place, elements in _find(body, self.furniture)
-            if _says_only(elements, self.furniture[place])
+            (element, self.places[place])
+            for place, elements in _find(body, self.places)
+            if _says_only(elements, self.places[place])
             for element in elements
         ]
         for element, typical in unchanged:
@@ -82,10 +82,10 @@ class Layout(NamedTuple):
                 element.tail = " "  # the bars between a menu's links
 
     def own_titles(self, head: Head) -> set[str]:
-        return set(_TITLE_SEPARATOR.split(head.title)) - self.boilerplate
+        return set(_TITLE_SEPARATOR.split(head.title)) - self.site_titles
 
     def own_description(self, head: Head) -> str:
-        return "" if head.description in self.boilerplate else head.description
+        return "" if head.description in self.site_titles else head.description
 
 
 NO_LAYOUT = Layout({}, frozenset())
@@ -98,20 +98,20 @@ def learn(sample: Sequence[tuple[Head, Element]]) -> Layout:
     banners = (map(html.text_of, itertools.islice(body.iter("h1"), 1)) for body in bodies)
     boilerplate = _common(titles, 0.6) | _common(banners, 0.6) | _common(descriptions, 0.3)
     everywhere = {number: [body] for number, body in enumerate(bodies)}
-    return recall(_Survey(bodies).furniture(everywhere, ()), boilerplate, bodies)
+    return recall(_Survey(bodies).boilerplate(everywhere, ()), boilerplate, bodies)
 
 
 def recall(places: Iterable[str], boilerplate: Iterable[str], bodies: Sequence[Element]) -> Layout:
-    """The layout with these places as its furniture, whatever they say on today's pages."""
+    """The layout with these places as its boilerplate, whatever they say on today's pages."""
     found: dict[str, list[list[Element]]] = {place: [] for place in sorted(places)}
     for body in bodies:
         for place, elements in _find(body, found):
             found[place].append(elements)
-    furniture = {
+    typical = {
         place: _usual(pages, (_words(elements, _ALL_TEXT) for elements in pages))
         for place, pages in found.items()
     }
-    return Layout(furniture, frozenset(boilerplate) - {""})
+    return Layout(typical, frozenset(boilerplate) - {""})
 
 
 class _Survey:
@@ -121,7 +121,7 @@ class _Survey:
         dates = set(filter(_DATE_WORD.fullmatch, frozenset().union(*prose)))
         self._own_prose = [words - site_wide - dates for words in prose]
 
-    def furniture(self, parents: Occurrences, route: tuple[str, ...]) -> Iterator[str]:
+    def boilerplate(self, parents: Occurrences, route: tuple[str, ...]) -> Iterator[str]:
         places: dict[str, Occurrences] = defaultdict(dict)
         for number, (parent, *_) in parents.items():
             for step, children in _steps(parent).items():
@@ -138,12 +138,14 @@ class _Survey:
                 continue
             here = (*route, step)
             among_prose = 3 * len(with_prose & found.keys()) >= len(found)
-            if self._is_furniture(found, here, len(found) / len(parents), among_prose):
+            if self._is_boilerplate(found, here, len(found) / len(parents), among_prose):
                 yield " > ".join(here)
             elif _tag(step) in _CONTAINERS and len(here) < _DEEPEST:
-                yield from self.furniture({n: es for n, es in found.items() if len(es) == 1}, here)
+                yield from self.boilerplate(
+                    {n: es for n, es in found.items() if len(es) == 1}, here
+                )
 
-    def _is_furniture(
+    def _is_boilerplate(
         self, found: Occurrences, route: tuple[str, ...], share: float, among_prose: bool
     ) -> bool:
         def mostly(votes: Iterable[object]) -> bool:

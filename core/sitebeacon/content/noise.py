@@ -24,7 +24,7 @@ _NAVIGATION = re.compile(
 )
 # These tell only where a box stands, so amid the content a lone link in one is the author's.
 _MARGIN = re.compile(r"\b(?:sidebar|sphinxsidebar|footer|widget)\b")
-_FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "complementary", "search", "dialog"}
+_BOILERPLATE_ROLES = {"navigation", "banner", "contentinfo", "complementary", "search", "dialog"}
 _PERMALINK_SIGNS = {"¶", "#", "§", "🔗", "⚓", "⚓︎", "\u200b", "\uf0c1"}
 _LANDMARKS = ("aside", "dialog", "header", "footer", "nav")
 _BOXES = (*_LANDMARKS, "div", "section", "ul", "ol", "dl", "form", "p")
@@ -88,7 +88,7 @@ def _holds_code(element: Element) -> bool:
 
 
 def without_menus(source: bytes) -> bytes:
-    """Source less its plain `nav` elements, which can be most of a page and are parsed in vain."""
+    """The source without its plain `nav` elements, which are often most of a page."""
     kept, start, opened, depth = [], 0, 0, 0
     for tag in _NAV_TAG.finditer(source):
         if not tag[1]:
@@ -100,7 +100,7 @@ def without_menus(source: bytes) -> bytes:
     return b"<nav></nav>".join([*kept, source[start:]])
 
 
-def strip_furniture(body: Element) -> None:
+def strip_boilerplate(body: Element) -> None:
     """Drop a finished page's menus, sidebars and footers."""
     main = next(body.iter("main"), None)
     if main is None:
@@ -112,10 +112,10 @@ def strip_furniture(body: Element) -> None:
     anchors = (main, next(region.iter("article"), None), _first_heading(region))
     protected = {box for anchor in anchors if anchor is not None for box in anchor.iterancestors()}
     if main is None and not _HAS_TEXT_OF_ITS_OWN(body):
-        protected.update(body.iter("aside"))  # it is beside nothing
+        protected.update(body.iter("aside"))  # The asides are all that the page has.
     for box in list(body.iterdescendants(*_BOXES)):
         is_marked = box.keys() or box.tag in _LANDMARKS
-        if is_marked and box not in protected and box is not main and _is_furniture(box):
+        if is_marked and box not in protected and box is not main and _is_boilerplate(box):
             drop(box)
 
 
@@ -148,7 +148,7 @@ def _has(box: Element, *tags: str) -> bool:
     return next(box.iter(*tags), None) is not None
 
 
-def _is_furniture(box: Element) -> bool:
+def _is_boilerplate(box: Element) -> bool:
     tag, attributes = box.tag, box.attrib
     if tag == "nav" or (tag == "dialog" and not _is_within(box, "article", "main")):
         return True
@@ -157,7 +157,7 @@ def _is_furniture(box: Element) -> bool:
         return not (is_prose or _is_within(box, "blockquote", "figure"))
     if tag == "header" and not _has(box, "h1", "h2") and not _is_within(box, "article", "main"):
         return True
-    if attributes.get("role") in _FURNITURE_ROLES:
+    if attributes.get("role") in _BOILERPLATE_ROLES:
         return True
     # In content, an id is usually the slug of a heading.
     name = attributes.get("class") or ("" if tag == "section" else attributes.get("id", ""))

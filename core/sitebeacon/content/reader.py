@@ -1,4 +1,4 @@
-"""Examining a whole site: files from disk, and every core when there is much to do."""
+"""Examining every page of a site, in several processes if the site is large."""
 
 import functools
 import heapq
@@ -22,7 +22,7 @@ from sitebeacon.pages.model import Kind, Page
 from sitebeacon.settings import Settings
 
 Progress = Callable[[int, int], None]
-"""Told how many pages are done, and of how many."""
+"""A callback that is given the number of pages done and the total."""
 
 _WORTH_WORKERS = 1500
 _PAGES_PER_TASK = 250
@@ -40,10 +40,16 @@ class Reader:
         method = Method(source, ALGORITHM, settings.content_selector, settings.ignore_selectors)
         learned = layout.learn(self._sample(method))
         self.method = method._replace(
-            furniture=tuple(learned.furniture), boilerplate=tuple(sorted(learned.boilerplate))
+            furniture=tuple(learned.places), boilerplate=tuple(sorted(learned.site_titles))
         )
-        wants = (settings.images, settings.videos, bool(settings.news_publication))
-        self._examiner = Examiner(site, self.method, learned, *wants)
+        self._examiner = Examiner(
+            site,
+            self.method,
+            learned,
+            wants_images=settings.images,
+            wants_videos=settings.videos,
+            wants_news=bool(settings.news_publication),
+        )
         self.stamp = cache.stamp_of(self._examiner)
 
     def read(self, earlier: Iterable[Facts], progress: Progress | None = None) -> list[Facts]:
@@ -98,7 +104,7 @@ class Reader:
         sample = []
         for source, root in self._parsed(chosen):
             if not (page_head := head.read(root, source, self._site)).refusal:
-                sample.append((page_head, regions.without_furniture(root, method)))
+                sample.append((page_head, regions.without_boilerplate(root, method)))
             if len(sample) == layout.SAMPLE_SIZE:
                 break
         return sample
@@ -133,7 +139,7 @@ class Reader:
 
 
 def _load(output: str, page: Page) -> bytes | Facts:
-    """A file's bytes; or its facts, when there is none or it is too large to hold."""
+    """A file's bytes, or else its facts if the file is missing or too large to hold."""
     try:
         with open(f"{output}/{page.file}", "rb", buffering=0) as stream:
             if os.fstat(stream.fileno()).st_size <= limits.PAGE_BYTES:
@@ -146,7 +152,7 @@ def _load(output: str, page: Page) -> bytes | Facts:
 
 
 def _examine_file(examiner: Examiner, output: str, page: Page, known: str = "") -> Facts | None:
-    """None if the file's digest is the `known` one."""
+    """The facts of a file, or None if its digest is still the `known` one."""
     data = _load(output, page)
     if not isinstance(data, bytes):
         return data

@@ -1,4 +1,4 @@
-"""The parts of a page that are its own content, as trees. Pure."""
+"""The parts of a page that are its own content, as trees."""
 
 import copy
 import re
@@ -22,7 +22,7 @@ class Regions(NamedTuple):
 
 
 def is_read_from_final_html(page: Page, method: Method) -> bool:
-    """Whether the theme's furniture has to be told from this page's content."""
+    """Whether this page's content has to be found among the theme's boilerplate."""
     if page.kind in (Kind.FILE, Kind.LATER_LISTING):
         return False
     if page.kind is Kind.LISTING and method.source == "body":
@@ -33,7 +33,7 @@ def is_read_from_final_html(page: Page, method: Method) -> bool:
 def find(
     page: Page, root: Element, site: str, base: str, method: Method, layout: Layout
 ) -> Regions:
-    """What the selector picks; else the page's body, its final HTML, or both in that order."""
+    """The elements that `content_selector` picks, or else the body and the final HTML."""
     from_final = is_read_from_final_html(page, method)
     trees = []
     if method.content_selector and (from_final or page.kind is not Kind.LISTING):
@@ -45,7 +45,7 @@ def find(
     if not trees:
         trees = [_body_tree(page.body, root, method)] if page.body else []
         if from_final:
-            trees.append(without_furniture(root, method))
+            trees.append(without_boilerplate(root, method))
             layout.strip(trees[-1], site)
     if from_final and page.entries:
         targets = {urls.identity(entry.url) for entry in page.entries}
@@ -53,11 +53,11 @@ def find(
     return Regions(trees)
 
 
-def without_furniture(root: Element, method: Method) -> Element:
+def without_boilerplate(root: Element, method: Method) -> Element:
     """The body of a finished page, less what the settings and common names rule out."""
     _drop_ignored(root, method)
     body = html.body_of(root)
-    noise.strip_furniture(body)
+    noise.strip_boilerplate(body)
     noise.strip_generated(body)
     html.wrap_bare_text(body)
     return body
@@ -87,7 +87,7 @@ def _body_tree(body: str, root: Element, method: Method) -> Element:
 
 
 def _drop_entries(tree: Element, targets: Collection[str], base: str) -> bool:
-    """Leave what a listing says besides its entries, such as a welcome. False if it shows none."""
+    """Drop a listing's entries and keep the rest, such as a welcome. False if it shows none."""
     entries_within: dict[Element, set[str]] = {}
     links = []
     for link in tree.iter("a"):

@@ -69,7 +69,7 @@ class Declared(NamedTuple):
         )
 
     def with_links(self, resolve: Callable[[str], str | None]) -> "Declared":
-        """With each value of a video that names one of the generator's files as that file's URL."""
+        """A copy in which a video's fields give URLs instead of the generator's source files."""
         videos = ({name: resolve(text) or text for name, text in v.items()} for v in self.videos)
         return self._replace(videos=tuple(videos)) if self.videos else self
 

@@ -32,7 +32,7 @@ def scan(folder: Path, site: str, *, strip_html: bool = False) -> list[Page]:
 
 
 def walk(folder: Path) -> Iterator[str]:
-    """Every file that is not hidden. A link to a file inside the folder counts; no other link."""
+    """Every file that is not hidden. A symbolic link counts only if it stays in the folder."""
     root = folder.resolve()
     pending = [("", str(root))]
     while pending:
@@ -58,7 +58,7 @@ def _links_to_file_in(root: Path, link: str) -> bool:
 
 
 def _is_later_listing(folder: Path, file: str) -> bool:
-    """Page 2, 3, ... beside a first page; not one of a series that has a number 1 of its own."""
+    """Whether a file is page 2, 3, ... of a listing. A series that has a number 1 is not one."""
     if "page/" in file and (found := _PAGE_FOLDER.fullmatch(file)):
         first, one = f"{found[1]}index.html", f"{found[1]}page/1/index.html"
     elif file[-6:-5].isdigit() and (found := _NUMBERED_FILE.fullmatch(file)):

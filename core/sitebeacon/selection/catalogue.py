@@ -1,4 +1,4 @@
-"""Applying the rule to a whole site: what is listed, and why the rest is not."""
+"""Applying the rules to a whole site: what is listed, and why the rest is not."""
 
 import dataclasses
 from collections.abc import Iterable, Sequence
@@ -21,13 +21,13 @@ class Catalogue:
     site: str
     rules: Rules
     listed: dict[str, Listed] = dataclasses.field(default_factory=dict)
-    """By path, in order."""
+    """The pages that count, sorted by path."""
     left_out: dict[str, str] = dataclasses.field(default_factory=dict)
-    """The reason, by URL."""
+    """Why each other page does not count, by URL."""
     is_closed_to_crawlers: bool = False
 
     def screen(self, pages: Iterable[Page]) -> list[Page]:
-        """The pages worth reading."""
+        """Leave out what can be ruled out unread, and return the other pages."""
         kept = []
         for page in filter(self.rules.is_candidate, pages):
             if reason := self.rules.before_reading(page):
