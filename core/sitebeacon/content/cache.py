@@ -10,9 +10,11 @@ from sitebeacon import __version__
 from sitebeacon.content.examine import Examiner
 from sitebeacon.content.facts import Facts, digest_of
 from sitebeacon.content.layout import NO_LAYOUT
+from sitebeacon.pages.declared import Declared
 from sitebeacon.pages.model import Kind, Page
 
 _ROWS_PER_LINE = 10_000
+_UNDECLARED = Declared()
 
 
 def stamp_of(examiner: Examiner) -> str:
@@ -22,12 +24,12 @@ def stamp_of(examiner: Examiner) -> str:
         for usual in examiner.layout.places.values()
     ]
     made_by = (__version__, etree.LXML_VERSION, examiner._replace(layout=NO_LAYOUT), typical)
-    return digest_of(ascii(made_by).encode())
+    return digest_of(ascii((made_by, Facts._fields)).encode())
 
 
 def inputs_of(page: Page, stamp: str) -> str:
     """A digest of everything but the file's bytes that a page's facts depend on."""
-    if page.body is None and page.kind is Kind.PAGE:
+    if page.body is None and page.kind is Kind.PAGE and page.declared == _UNDECLARED:
         described = f"{page.url} {page.file}"
     else:  # Paths differ between machines, so they stay out. So does the body's slow repr.
         portable = page._replace(source=None, translation=None, body=page.body and "...")

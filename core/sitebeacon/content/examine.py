@@ -7,13 +7,13 @@ from typing import NamedTuple
 from lxml import etree
 
 from sitebeacon import urls
-from sitebeacon.content import head, html, images, noise, normalise, regions, videos
+from sitebeacon.content import head, html, images, modified, noise, normalise, regions, videos
 from sitebeacon.content.facts import UNCOMPARED, Content, Facts, Method
 from sitebeacon.content.head import Head
 from sitebeacon.content.html import Element
 from sitebeacon.content.layout import Layout
 from sitebeacon.content.regions import Regions
-from sitebeacon.pages.declared import VideoFields
+from sitebeacon.pages.declared import Declared, VideoFields
 from sitebeacon.pages.model import Kind, Page
 
 _SEARCH_PAGE = re.compile(r"(?:[\w-]{2,7}/)?search(?:/index)?\.html?", re.IGNORECASE)
@@ -40,7 +40,8 @@ class Examiner(NamedTuple):
         if Kind.of_file(page.file) is Kind.FILE and not _HTML_START.search(source, 0, 4096):
             return Facts(digest, refusal="it is not HTML")
         if self.method.source == "html":  # even if a generator has told us more
-            page = Page(page.file, page.url, Kind.PAGE if page.entries else page.kind)
+            kind = Kind.PAGE if page.entries else page.kind
+            page = Page(page.file, page.url, kind, declared=page.declared)
         try:
             return self._examine_html(page, source, digest)
         except html.TooComplex:
@@ -86,6 +87,7 @@ class Examiner(NamedTuple):
             images=tuple(pictures),
             videos=tuple(clips),
             problems=tuple(problems),
+            modified=modified.stated_in(source),
         )
 
     def _worth_parsing(self, page: Page, source: bytes, has_video_data: bool) -> bytes:
@@ -98,7 +100,7 @@ class Examiner(NamedTuple):
     def _content(
         self, page: Page, page_head: Head, heading: str, found: Regions, base: str
     ) -> Content:
-        declared = page.declared
+        declared = Declared() if self.method.source == "html" else page.declared
         titles, description = {declared.title, heading}, normalise.fold(declared.description)
         parts = [normalise.content_of(tree, base) for tree in found.trees]
         if regions.is_read_from_final_html(page, self.method):

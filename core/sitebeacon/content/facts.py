@@ -101,6 +101,8 @@ class Facts(NamedTuple):
     videos: Sequence[dict[str, str]] = ()
     """Each maps the sitemap's element names to their text, in the schema's order."""
     problems: Sequence[str] = ()
+    modified: int | None = None
+    """When the page says that it last changed. It can only be the page's first date."""
 
     @property
     def is_plain(self) -> bool:
@@ -108,5 +110,6 @@ class Facts(NamedTuple):
         return not any(_details_of(self))
 
 
-_KEPT_IN_A_MANIFEST = ("digest", "fingerprint", "inputs")
+# The row's lastmod has already taken `modified` into account.
+_KEPT_IN_A_MANIFEST = ("digest", "fingerprint", "inputs", "modified")
 _details_of = operator.attrgetter(*(f for f in Facts._fields if f not in _KEPT_IN_A_MANIFEST))
