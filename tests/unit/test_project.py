@@ -11,7 +11,9 @@ import pytest
 
 from tests.support.projects import REPOSITORY
 
-LAYERS = "_support pages content selection manifest ci history indexnow output report run check cli"
+LAYERS = """
+    _support pages content hosts selection manifest ci history indexnow output report run check cli
+"""
 STEPS = LAYERS.split()
 
 

@@ -13,7 +13,7 @@ MARKED_NOINDEX = "it is marked noindex"
 REDIRECTS = "it redirects to another page"
 NOINDEX = re.compile(r"(?<![\w-])noindex|(?:^|,)\s*none\s*(?:,|$)", re.IGNORECASE)
 _ROBOT_NAMES = ("robots", "googlebot", "bingbot")
-_REFRESH_TARGET = re.compile(r"[\d.\s]*[;,]\s*\S")
+_REFRESH_TARGET = re.compile(r"[\d.\s]*[;,]\s*(?=\S)(?:url\s*=\s*)?(.*)", re.I | re.DOTALL)
 _META_TAG = re.compile(rb"<[mM][eE][tT][aA]")  # quicker than IGNORECASE
 _MARKUP = re.compile(r"</?span\b[^>]*>")
 _TEMPLATE = re.compile(rb"(?:\s|<!--.*?-->)*+\{[%#]", re.DOTALL)
@@ -30,6 +30,8 @@ class Head(NamedTuple):
     description: str = ""
     base: str | None = None
     published: int | None = None
+    redirect: str | None = None
+    """The URL that the page's meta refresh leads to."""
 
 
 def opening_of(source: bytes) -> bytes:
@@ -42,7 +44,7 @@ def opening_of(source: bytes) -> bytes:
 
 def read(root: Element, source: bytes, url: str) -> Head:
     refusal = _not_a_page(source)
-    canonical = base = published = None
+    canonical = base = published = redirect = None
     title = description = ""
     alternates = []
     for element in root.iter("meta", "link", "title", "base"):
@@ -53,8 +55,9 @@ def read(root: Element, source: bytes, url: str) -> Head:
                 description = description or content
             elif name in _ROBOT_NAMES and NOINDEX.search(content):
                 refusal = refusal or MARKED_NOINDEX
-            elif not name and _redirects(element, len(source)):
+            elif not name and (refresh := _refresh(element, len(source))):
                 refusal = REDIRECTS
+                redirect = redirect or urls.resolve(base or url, refresh[1].strip().strip("'\""))
             elif get("property") == "article:published_time":
                 with contextlib.suppress(ValueError):
                     published = values.moment(content)
@@ -78,15 +81,17 @@ def read(root: Element, source: bytes, url: str) -> Head:
         description=description,
         base=base,
         published=published,
+        redirect=redirect,
     )
 
 
-def _redirects(meta: Element, page_size: int) -> bool:
+def _refresh(meta: Element, page_size: int) -> re.Match[str] | None:
+    """A match whose group is the link, if the element sends visitors elsewhere."""
     if meta.get("http-equiv", "").strip().lower() != "refresh":
-        return False
+        return None
     # A full page may send only visitors without JavaScript elsewhere.
     optional = page_size > _SMALL_PAGE and next(meta.iterancestors("noscript"), None) is not None
-    return not optional and bool(_REFRESH_TARGET.match(meta.get("content", "")))
+    return None if optional else _REFRESH_TARGET.match(meta.get("content", ""))
 
 
 def _not_a_page(source: bytes) -> str | None:

@@ -1,0 +1,195 @@
+"""`_redirects` and `_headers`, read as Netlify, Cloudflare and GitLab document them."""
+
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sitebeacon.hosts import providers
+from sitebeacon.hosts.headers import Headers, says_noindex
+from sitebeacon.hosts.patterns import Patterns
+from sitebeacon.hosts.providers import CLOUDFLARE, GITLAB, NETLIFY, UNKNOWN
+from sitebeacon.hosts.redirects import Redirects
+from sitebeacon.hosts.rules import HostRules
+
+SITE = "https://example.org/"
+
+
+def target(text, path, provider=UNKNOWN):
+    answer = Redirects(text, SITE, provider).answer(SITE + path)
+    return answer and answer.target.removeprefix(SITE)
+
+
+@pytest.mark.parametrize(
+    ("text", "path", "expected"),
+    [
+        ("/a /b", "a", "b"),
+        ("/a /b", "a/b", None),
+        ("/A /b", "a", None),
+        ("/a /first\n/a /second", "a", "first"),
+        ("/* /first\n/a /second", "a", "first"),
+        ("/a /b 301 # why", "a", "b"),
+        ("/a /b#part", "a", "b#part"),
+        ("/a https://other.example/x 302", "a", "https://other.example/x"),
+        ("/c%C3%A9line /b", "c%C3%A9line", "b"),
+        ("/céline /é", "c%C3%A9line", "%C3%A9"),
+        ("/a%2A /b", "ab", None),
+        ("/news/* /blog/:splat", "news/2004/a%20b/", "blog/2004/a%20b/"),
+        ("/news/* /blog/:splat", "news/", "blog/"),
+        ("/news/* /blog/:splat", "newsletter/", None),
+        ("/news* /blog:splat", "newsletter/", "blogletter/"),
+        ("/n/:year/:slug /b/:year-:slug.html", "n/2021/x", "b/2021-x.html"),
+        ("/n/:slug /b/:slug", "n/a/b", None),
+        ("/n/:slug /b/:slug", "n/", None),
+        ("/:slug.html /:slug/", "a.b.html", "a.b/"),
+        ("/old/*/file /new/:splat/file", "old/a/file/c/file", "new/a/file/c/file"),
+        ("/old/*/file /new/:splat/file", "old/file", "new/file"),
+        ("/*/x/* /:splat", "a/x/b/x/c", "a/x/b"),
+        ("/store id=:id /blog/:id 301", "store", None),
+        ("/store?id=1 /blog/ 301", "store", None),
+        ("/ /anz 302 Country=au,nz", "", None),
+        ("/admin/* 200! Role=admin", "admin/", None),
+        ("https://example.org/a /b 301!", "a", "b"),
+        ("https://www.example.org/* https://example.org/:splat 301!", "a", None),
+        ("http://example.org/* https://example.org/:splat 301!", "a", None),
+    ],
+)
+def test_a_rule_leads_where_the_hosts_say(text, path, expected):
+    assert target(text, path) == expected
+    assert Redirects(text, SITE, UNKNOWN).bad_lines == []
+
+
+@pytest.mark.parametrize(
+    ("provider", "expected"), [(NETLIFY, "b"), (GITLAB, "b"), (CLOUDFLARE, None)]
+)
+def test_only_cloudflare_tells_paths_apart_by_a_trailing_slash(provider, expected):
+    assert target("/a /b", "a/", provider) == expected
+    assert target("/a/ /b", "a", provider) == expected
+    assert target("/a/* /b", "a", provider) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "provider", "why"),
+    [
+        ("/a", UNKNOWN, "write the old path"),
+        ("/a 301", UNKNOWN, "write the old path"),
+        ("/a b", UNKNOWN, "write the old path"),
+        ("/a /b 30l!", UNKNOWN, "write the old path"),
+        ("/a b /c 301!", UNKNOWN, "write the old path"),
+        ("/a /b 301! soon", UNKNOWN, "write the old path"),
+        ("a /b 301!", UNKNOWN, "must start with /"),
+        ("/a https://[ 301!", UNKNOWN, "not a valid URL"),
+        ("/a" + "/*" * 21 + " /b 301!", UNKNOWN, "too many wildcards"),
+        ("/a /a/ 301!", NETLIFY, "loops"),
+        ("/*.html /b 301!", NETLIFY, "Netlify does not support * before"),
+        ("/a /b 301!", CLOUDFLARE, "Cloudflare does not support !"),
+        ("/a /b 404", CLOUDFLARE, "the status 404"),
+        ("/a /b 302 Country=us", CLOUDFLARE, "conditions"),
+        ("/*/* /b", CLOUDFLARE, "more than one *"),
+        ("https://example.org/a /b", CLOUDFLARE, "a domain"),
+        ("/a /b 301!", GITLAB, "GitLab Pages does not support !"),
+    ],
+)
+def test_a_bad_redirect_is_ignored_and_has_its_line_number(line, provider, why):
+    redirects = Redirects(f"# comment\r\n\r\n{line}\r\n/x /y", SITE, provider)
+    [bad] = redirects.bad_lines
+    assert bad.number == 3
+    assert why in bad.why
+    assert [rule.source for rule in redirects.rules] == ["/x"]
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(["a", "b", "/", "*/", ":p/", "*."]), max_size=4), max_size=5),
+    st.text("ab/.", max_size=7),
+)
+def test_the_trie_agrees_with_regular_expressions(patterns, path):
+    trie, expected = Patterns(ignore_trailing_slash=False), None
+    for number, pattern in enumerate(map("".join, patterns)):
+        trie.add(pattern, number)
+        regex = pattern.replace(".", r"\.").replace("*", "(.*)").replace(":p", "[^/]+")
+        if expected is None and (found := re.fullmatch(regex, path)):
+            expected = (number, found[1] if found.groups() else None)
+    match = trie.first(path)
+    assert (match and (match.value, match.captures.get("splat"))) == expected
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        ("noindex", True),
+        (" NoIndex, nofollow", True),
+        ("none", True),
+        ("googlebot: noindex", True),
+        ("max-snippet: 0, noindex", True),
+        ("otherbot: noindex, bingbot: nofollow, noindex", True),
+        ("nosnippet", False),
+        ("max-image-preview: none", False),
+        ("otherbot: nofollow, noindex", False),
+    ],
+)
+def test_a_robots_tag_counts_if_it_is_for_search_engines(value, expected):
+    assert says_noindex(value) is expected
+
+
+@pytest.mark.parametrize(
+    ("text", "marked", "bad_lines"),
+    [
+        ("/v1/*\n  X-Robots-Tag: noindex", {"v1/", "v1/a/"}, []),
+        ("/v1/*\nx-robots-tag:noindex\n/b\n  X-Frame-Options: DENY", {"v1/", "v1/a/"}, []),
+        ("/:version/a/\n  Link: </a>\n\n  # why\n  X-Robots-Tag: noindex", {"v1/a/"}, []),
+        ("/*\n  X-Robots-Tag: noindex\n/v1/*\n  ! X-Robots-Tag", {"b/"}, []),
+        ("https://example.org/b/\n  X-Robots-Tag: noindex", {"b/"}, []),
+        ("https://:name.org/b/\n  X-Robots-Tag: noindex", {"b/"}, []),
+        ("https://:project.pages.dev/*\n  X-Robots-Tag: noindex", set(), []),
+        ("https://*.example.org/*\n  X-Robots-Tag: noindex", set(), []),
+        ("  X-Robots-Tag: noindex", set(), [1]),
+        ("/*\n  X-Robots-Tag noindex", set(), [2]),
+        ("/b/\n  nonsense\n  X-Robots-Tag: noindex", {"b/"}, [2]),
+        ("/*\n  Link: </a>\nprivate\n  X-Robots-Tag: noindex", set(), [3]),
+        ("/* X-Robots-Tag: noindex", set(), [1]),
+    ],
+)
+def test_headers_mark_the_paths_that_they_match(text, marked, bad_lines):
+    headers = Headers(text, SITE, UNKNOWN)
+    assert {path for path in ("v1/", "v1/a/", "b/") if headers.noindex_line(SITE + path)} == marked
+    assert [line.number for line in headers.bad_lines] == bad_lines
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_files_read_the_same_however_they_were_saved(tmp_path, encoding, newline):
+    for name, text in {
+        "_redirects": "/a/\t/é/\t301!  \n# comment\n\n  /b/ /c/ 404!",
+        "_headers": "/c/*\t\n\t# comment\n\tX-Robots-Tag:\tnoindex",
+    }.items():
+        (tmp_path / name).write_text(text, encoding=encoding, newline=newline)
+    rules = HostRules.read(SITE, tmp_path)
+    assert rules.refusals(["", "a/", "b/", "c/"]) == {
+        "a/": f"it redirects to {SITE}%C3%A9/, by line 1 of _redirects",
+        "b/": "it is a 404, by line 4 of _redirects",
+        "c/": "_headers marks it noindex, on line 3",
+    }
+    assert list(rules.warnings([])) == []
+
+
+@pytest.mark.parametrize(
+    ("site", "environment", "expected"),
+    [
+        (SITE, {}, UNKNOWN),
+        (SITE, {"NETLIFY": "true"}, NETLIFY),
+        (SITE, {"CF_PAGES": "1"}, CLOUDFLARE),
+        (SITE, {"GITLAB_CI": "true", "CI_JOB_NAME": "create-pages"}, GITLAB),
+        (SITE, {"GITLAB_CI": "true", "CI_JOB_NAME": "deploy"}, UNKNOWN),
+        ("https://docs.pages.dev/", {"GITHUB_ACTIONS": "true"}, CLOUDFLARE),
+        ("https://me.github.io/docs/", {"NETLIFY": "true"}, providers.WITHOUT_RULES),
+    ],
+)
+def test_the_host_is_known_by_its_domain_or_its_variables(site, environment, expected):
+    assert providers.identify(site, environment, Path(__file__).parent) is expected
+
+
+def test_a_wrangler_file_means_cloudflare(tmp_path):
+    (tmp_path / "wrangler.jsonc").touch()
+    assert providers.identify(SITE, {}, tmp_path) is CLOUDFLARE
