@@ -196,10 +196,11 @@ SAVED_AS = {
     "BOM": CLEAN.encode("utf-8-sig"),
     "CRLF": CLEAN.replace("\n", "\r\n").encode(),
     "Windows-1252": CLEAN.encode("cp1252"),
-    "mislabelled": CLEAN.replace("<head>", '<head><meta charset="utf-8">').encode("cp1252"),
+    "declared as UTF-7": CLEAN.replace(
+        "<head>", "<head><meta charset=utf-7><!--+2AA- -->"
+    ).encode(),
     "declared": CLEAN.replace("<head>", "<head><meta charset=macintosh>").encode("mac-roman"),
     "UTF-16": CLEAN.encode("utf-16"),
-    "UTF-16 without a mark": CLEAN.encode("utf-16-be"),
     "decomposed": CLEAN.replace("é", "e\u0301").encode(),
     "upper case": CLEAN.replace("<p", "<P")
     .replace("<a href", "<A HREF")

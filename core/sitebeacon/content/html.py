@@ -25,7 +25,7 @@ class TooComplex(Exception):
 
 
 def as_utf8(data: bytes) -> bytes:
-    return data if data.isascii() and 0 not in data[:4] else files.decode(data).encode()
+    return files.decode(data).encode()
 
 
 def parse(source: bytes) -> Element:
