@@ -1,4 +1,4 @@
-"""Telling which URL a version built by mike speaks for.
+"""Telling at which URL a version built by mike is published.
 
 With `canonical_version: latest`, mike sets every version's site_url to /latest/. That is true
 only of the version which has that alias; any other keeps its own URL and its own history.
@@ -9,11 +9,12 @@ from __future__ import annotations
 import os
 import sys
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urljoin
+
+from sitebeacon import page_url
 
 if TYPE_CHECKING:
     from mkdocs.config.defaults import MkDocsConfig
-
-    from sitebeacon.pages.model import Site
 
 _CLAIMED_ALIAS = "_SITEBEACON_MIKE_ALIAS"
 
@@ -35,17 +36,15 @@ def note_alias(config: MkDocsConfig) -> None:
         os.environ[_CLAIMED_ALIAS] = canonical
 
 
-def own_site(config: MkDocsConfig, site: Site) -> Site:
+def own_url(config: MkDocsConfig) -> str | None:
+    """The URL of the version being built, if site_url names another version."""
     built, canonical = version(), _option(config, "canonical_version")
     if not built or not canonical or canonical in (built, os.environ.get(_CLAIMED_ALIAS)):
-        return site
+        return None
 
     from mike.commands import list_versions
 
-    from sitebeacon import urls
-
     deployed = list_versions(config.remote_branch, _option(config, "deploy_prefix"))
-    if deployed.find(canonical) == (built, canonical):
-        return site
-    root = site.url.removesuffix(f"{urls.encode(canonical)}/")
-    return site._replace(url=f"{root}{urls.encode_file(built)}/", alias=site.url)
+    if not config.site_url or deployed.find(canonical) == (built, canonical):
+        return None
+    return page_url(urljoin(config.site_url.rstrip("/"), "."), f"{built}/")

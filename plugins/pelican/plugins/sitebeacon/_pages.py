@@ -1,4 +1,4 @@
-"""The files that Pelican writes, as the core's `Page`s."""
+"""The files that Pelican writes, as sitebeacon's `Page`s."""
 
 import functools
 import html
@@ -6,20 +6,18 @@ import os
 import posixpath
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from datetime import UTC
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import unquote, urljoin
 
 import pelican
 from pelican.contents import Article, Content
 from pelican.generators import Generator
 from pelican.plugins.sitebeacon._sitemap_setting import SitemapSetting
 
-from sitebeacon import urls
-from sitebeacon.pages.declared import Declared
-from sitebeacon.pages.model import Entry, Kind, Page, Site, Translation
-from sitebeacon.settings import parse_site_url
+from sitebeacon import Entry, Page, Translation, page_url
 
 Context = Mapping[str, Any]
 
@@ -27,6 +25,7 @@ Context = Mapping[str, Any]
 _TITLE_MARKUP = re.compile(r"</?(?:span|tt|em|strong|cite|code)\b[^>]*>")
 _ANY_MARKUP = re.compile(r"</?[a-zA-Z][^>]*>")
 _STATIC = re.compile(r"\{(?:static|filename|attach)\}(.+)")
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _ARTICLE_LISTINGS = ("index", "archives")
 _LABEL_LISTINGS = ("tags", "categories", "authors")
 
@@ -34,9 +33,10 @@ _LABEL_LISTINGS = ("tags", "categories", "authors")
 class Collector:
     """Gathers the pages of one run, and of the subsites built inside it."""
 
-    def __init__(self, site: Site, language: str, legacy: SitemapSetting) -> None:
-        self._site, self._language, self._legacy = site, language, legacy
-        self._output = os.path.join(os.path.abspath(site.output), "")
+    def __init__(self, main: pelican.Pelican, legacy: SitemapSetting) -> None:
+        self._site_url = page_url(main.settings["SITEURL"], "")
+        self._language, self._legacy = main.settings["DEFAULT_LANG"], legacy
+        self._output = os.path.join(os.path.abspath(main.output_path), "")
         self._pages: dict[str, Page] = {}
         self._generators: list[Generator] = []
         self._homes: dict[str, str] = {}
@@ -66,8 +66,10 @@ class Collector:
         for generator in self._generators:
             for static in getattr(generator, "staticfiles", ()):
                 file = self._file(os.path.join(generator.output_path, static.save_as))
-                page = self._page(file, static.save_as, None, generator.settings)
-                self._pages.setdefault(file, page._replace(kind=Kind.of_file(file)))
+                if file not in self._pages:
+                    url, left_out = self._locate(static.save_as, None, generator.settings)
+                    source = Path(static.source_path)
+                    self._pages[file] = Page(file=file, url=url, source=source, left_out=left_out)
         return list(self._pages.values())
 
     def _file(self, path: str) -> str:
@@ -80,54 +82,56 @@ class Collector:
         output = settings["OUTPUT_PATH"]
         if output not in self._homes:
             run = (g.settings for g in self._generators if g.settings["OUTPUT_PATH"] == output)
-            self._homes[output] = parse_site_url(next(run, settings)["SITEURL"], "SITEURL")
+            self._homes[output] = page_url(next(run, settings)["SITEURL"], "")
         return self._homes[output]
 
-    def _page(
-        self,
-        file: str,
-        save_as: str,
-        link: str | None,
-        settings: Context,
-        metadata: Context | None = None,
-    ) -> Page:
-        """Only a post or a page with a source has `metadata`."""
+    def _locate(
+        self, save_as: str, link: str | None, settings: Context, metadata: Context | None = None
+    ) -> tuple[str, str | None]:
+        """A file's URL, and any reason to leave it out. Only a post or a page has `metadata`."""
         save_as = save_as.replace(os.sep, "/").removeprefix("./")
-        path = urls.path_of_file(save_as) if link is None else urls.path_of_page(save_as, link)
         home = self._home(settings)
+        subsite = home.removeprefix(self._site_url) if home.startswith(self._site_url) else ""
         # pelican-sitemap's patterns see a post's link, but a listing's file.
         typed = link if link and metadata is not None else save_as.removesuffix("index.html")
-        below_main = (urls.below(self._site.url, home) or "") + typed
-        return Page(file, home + path, withheld=self._legacy.refusal(below_main, metadata or {}))
+        return page_url(home, save_as, link), self._legacy.refusal(subsite + typed, metadata or {})
 
     def _content_page(self, file: str, content: Any, context: Context) -> Page:
         metadata = _declared_metadata(content)
-        page = self._page(file, context["output_file"], self._link(content), context, metadata)
+        url, left_out = self._locate(context["output_file"], self._link(content), context, metadata)
         if content.status != "published":
-            return page._replace(body="", withheld=f"its status is {content.status}")
+            why = f"its status is {content.status}"
+            return Page(file=file, url=url, kind="page", body="", left_out=why)
         is_article = isinstance(content, Article)
-        zone = getattr(content, "timezone", None) or UTC
-        declared = Declared.read(metadata, zone).with_links(
-            functools.partial(self._static_url, content, context)
-        )
+        hints = self._legacy.hints("articles" if is_article else "pages", metadata)
         group = min(str(version.source_path) for version in (content, *content.translations))
-        return page._replace(
-            kind=Kind.ARTICLE if is_article else Kind.PAGE,
+        return Page(
+            file=file,
+            url=url,
+            kind="article" if is_article else "page",
             body=content.content or "",
             own_template=content.template != content.default_template,
-            declared=self._legacy.with_hints(
-                declared, "articles" if is_article else "pages", metadata
-            ),
-            translation=Translation(group, content.lang, content.lang == self._language),
+            source=Path(content.source_path) if content.source_path else None,
+            metadata=metadata,
+            timezone=getattr(content, "timezone", None) or UTC,
+            resolve_link=functools.partial(self._static_url, content, context["static_content"]),
+            translation=self._translation(group, content.lang),
+            priority=hints.priority,
+            changefreq=hints.changefreq,
+            left_out=left_out,
+            problems=hints.problems,
         )
 
-    def _static_url(self, content: Any, context: Context, link: str) -> str | None:
+    def _translation(self, group: str, language: str) -> Translation:
+        return Translation(group=group, language=language, is_default=language == self._language)
+
+    def _static_url(self, content: Any, static_files: Context, link: str) -> str | None:
         """Where `{static}a.jpg` leads, which Pelican works out only within a post's body."""
         if not (found := _STATIC.fullmatch(link)):
             return None
         source = posixpath.normpath(posixpath.join("/", content.relative_dir, unquote(found[1])))
-        static = context["static_content"].get(source.lstrip("/"))
-        return urls.resolve(self._site.url, urls.encode_file(static.url)) if static else None
+        static = static_files.get(source.lstrip("/"))
+        return page_url(self._site_url, static.url) if static else None
 
     def _template_page(self, file: str, context: Context) -> Page:
         save_as, paginated = context["output_file"], context.get("articles_page")
@@ -143,36 +147,44 @@ class Collector:
             link = label.url if label else context.get(f"{name.upper()}_URL")
         if link == save_as:
             link = None  # Pelican's default, which says no more than the file's name
-        page = self._page(file, save_as, link, context)
-        page = page._replace(declared=self._legacy.with_hints(Declared(), "indexes", {}))
+        url, left_out = self._locate(save_as, link, context)
+        hints = self._legacy.hints("indexes", {})
+        page = Page(
+            file=file,
+            url=url,
+            priority=hints.priority,
+            changefreq=hints.changefreq,
+            left_out=left_out,
+        )
 
         is_article_listing = bool(label) or "period_num" in context or name in _ARTICLE_LISTINGS
-        if Kind.of_file(file) is Kind.FILE and not (
-            is_article_listing and "." not in Path(file).name
-        ):
-            return page._replace(kind=Kind.FILE)
+        suffix = Path(file).suffix.lower()
+        if suffix not in _HTML_SUFFIXES and (suffix or not is_article_listing):
+            return page
         if is_later:
-            return page._replace(kind=Kind.LATER_LISTING)
+            return replace(page, kind="later-listing")
         if name in _LABEL_LISTINGS:
-            entries = tuple(sorted(Entry(item.url, str(item)) for item, _ in context[name]))
+            labels = sorted((item.url, str(item)) for item, _ in context[name])
+            entries = [Entry(url=self._home(context) + path, title=title) for path, title in labels]
         elif is_article_listing:
             articles = context["articles"] if paginated is None else paginated.object_list
-            entries = tuple(self._entry(self._home(context), article) for article in articles)
+            entries = [self._entry(self._home(context), article) for article in articles]
         else:
             return page
-        page = page._replace(kind=Kind.LISTING, entries=entries)
+        page = replace(page, kind="listing", entries=entries)
         if name != "index":
             return page
-        language = context["DEFAULT_LANG"]
-        return page._replace(
+        return replace(
+            page,
             own_template=not self._is_stock("index.html"),
-            translation=Translation("index", language, language == self._language),
+            translation=self._translation("index", context["DEFAULT_LANG"]),
         )
 
     def _entry(self, home: str, article: Any) -> Entry:
         if (home, article) not in self._entries:
-            url = urls.resolve(home, self._link(article)) or ""
-            self._entries[home, article] = Entry(url, _plain_title(article.title))
+            link = self._link(article)
+            url = urljoin(home, link) if link.startswith((".", "/")) else home + link
+            self._entries[home, article] = Entry(url=url, title=_plain_title(article.title))
         return self._entries[home, article]
 
     def _is_stock(self, template: str) -> bool:

@@ -1,4 +1,4 @@
-"""Pelican's signals, mapped onto the core's pipeline."""
+"""Pelican's signals, mapped onto a `sitebeacon.Build`."""
 
 from __future__ import annotations
 
@@ -15,12 +15,7 @@ from typing import TYPE_CHECKING, Any
 from pelican import Pelican, autoreload, parse_arguments, signals
 from pelican.log import console
 
-from sitebeacon._support.messages import Message
-from sitebeacon.errors import SettingsError, SitebeaconError
-from sitebeacon.run.error_watch import ErrorWatch
-from sitebeacon.settings import Settings, load_settings, parse_site_url
-from sitebeacon.settings.loading import variable_of
-from sitebeacon.settings.schema import FIELDS
+from sitebeacon import Build, SitebeaconError, check_settings
 
 if TYPE_CHECKING:
     from pelican.generators import Generator
@@ -28,10 +23,10 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-def _show(message: Message, label: str = "WARNING") -> None:
+def _show(level: int, message: str) -> None:
     """Not through the log: it hides INFO, and --fatal would fail a build that has already sent."""
-    if log.isEnabledFor(logging.WARNING) or label == "ERROR":
-        line = f"{f'{label} ' if message.is_warning else ''}sitebeacon: {message.text}"
+    if log.isEnabledFor(logging.WARNING) or level == logging.ERROR:
+        line = message if level == logging.INFO else f"{logging.getLevelName(level)} {message}"
         console.print(line, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
@@ -40,32 +35,34 @@ def _without_traceback() -> Iterator[None]:
     try:
         yield
     except SitebeaconError as error:
-        _show(Message(str(error), is_warning=True), "ERROR")
+        _show(logging.ERROR, f"sitebeacon: {error}")
         raise SystemExit(error.exit_status) from None
 
 
-class _Build:
+class _Run:
     """One outermost run, with the subsites that i18n_subsites builds inside it."""
 
-    def __init__(self, pelican: Pelican, settings: Settings) -> None:
+    def __init__(self, pelican: Pelican, config_dir: Path) -> None:
         from pelican.plugins.sitebeacon._pages import Collector
         from pelican.plugins.sitebeacon._sitemap_setting import SitemapSetting
 
-        from sitebeacon.ci.policy import Invocation
-        from sitebeacon.pages.model import Site
-        from sitebeacon.run.build import Pipeline
-
         legacy = SitemapSetting(pelican.settings.get("SITEMAP") or {})
-        site_url = parse_site_url(pelican.settings["SITEURL"], "SITEURL")
-        site = Site(site_url, Path(pelican.output_path), plain_sitemap=legacy.wants_text)
         self.pelican = pelican
-        self.collector = Collector(site, pelican.settings["DEFAULT_LANG"], legacy)
-        self.pipeline = Pipeline(site, settings, Invocation(), _show)
-        self.errors = ErrorWatch(logging.getLogger())
+        self.build = Build(
+            pelican.output_path,
+            site_url=pelican.settings["SITEURL"],
+            settings=pelican.settings["SITEBEACON"],
+            config_dir=config_dir,
+            site_url_label="SITEURL",
+            log=_show,
+            watch=logging.getLogger(),
+            sitemap_txt=legacy.wants_text,
+        )
+        self.collector = Collector(pelican, legacy)
         if {"sitemap", "pelican.plugins.sitemap"} & set(
             map(str, pelican.settings["PLUGINS"] or ())
         ):
-            self.pipeline.job.log.warn(
+            self.build.warn(
                 "pelican-sitemap is enabled too, and both write sitemap.xml. Uninstall it, or take "
                 "it out of PLUGINS: sitebeacon reads the same SITEMAP setting"
             )
@@ -73,56 +70,44 @@ class _Build:
 
 class _Receivers:
     def __init__(self) -> None:
-        self._build: _Build | None = None
+        self._run: _Run | None = None
 
     def run_starts(self, pelican: Pelican) -> None:
         if _calls_to(Pelican.run) > 1:  # a subsite
             return
-        if self._build:  # the run before this one raised
-            self._build.errors.stop()
-            self._build = None
+        if self._run:  # the run before this one raised
+            self._run.build.abandon()
+            self._run = None
         if pelican.settings.get("SITEBEACON") in (None, False):
             return
         arguments = _arguments()
         with _without_traceback():
-            config_dir = Path(arguments.settings or ".").parent
-            settings = load_settings(pelican.settings["SITEBEACON"], config_dir)
-            _refuse_loose_settings(pelican.settings)
+            check_settings(pelican.settings["SITEBEACON"], variables=pelican.settings)
             if not pelican.settings["SITEURL"]:
                 log.info("sitebeacon: skipped, since SITEURL is empty")
             elif _calls_to(autoreload) or arguments.listen or "livereload" in sys.modules:
-                _show(Message("nothing written or sent: this is the dev server", False))
+                _show(logging.INFO, "sitebeacon: nothing written or sent: this is the dev server")
             else:
-                self._build = _Build(pelican, settings)
+                self._run = _Run(pelican, Path(arguments.settings or ".").parent)
                 # Receivers run in the order of connection, and others write files in theirs.
                 signals.finalized.disconnect(self.run_ends)
                 signals.finalized.connect(self.run_ends)
 
     def content_read(self, generators: list[Generator]) -> None:
-        if self._build:
-            self._build.collector.add_generators(generators)
+        if self._run:
+            self._run.collector.add_generators(generators)
 
     def file_written(self, path: str, context: dict[str, Any]) -> None:
-        if self._build:
-            self._build.collector.add_written(path, context)
+        if self._run:
+            self._run.collector.add_written(path, context)
 
     def run_ends(self, pelican: Pelican) -> None:
-        if not self._build or pelican is not self._build.pelican:
+        if not self._run or pelican is not self._run.pelican:
             return
-        build, self._build = self._build, None
-        logged_errors = build.errors.stop() or build.collector.has_failed_sources
+        run, self._run = self._run, None
         with _without_traceback():
-            written = build.pipeline.write(build.collector.pages(), logged_errors=logged_errors)
-            written.fail_if_undelivered(written.finish())
-
-
-def _refuse_loose_settings(settings: dict[str, Any]) -> None:
-    """Other plugins take theirs at the top level, so owners will try that."""
-    for name in FIELDS.keys() - settings["SITEBEACON"].keys():
-        if (loose := variable_of(name)) in settings:
-            raise SettingsError(
-                f"{loose} would have no effect. Write SITEBEACON = {{{name!r}: ...}} instead."
-            )
+            run.build.write(run.collector.pages(), had_errors=run.collector.has_failed_sources)
+            run.build.finish()
 
 
 def _calls_to(function: Callable[..., object]) -> int:

@@ -1,20 +1,39 @@
 """pelican-sitemap's `SITEMAP` setting and page metadata, which keep working here."""
 
+import contextlib
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
-from sitebeacon._support import values
-from sitebeacon.errors import SettingsError
-from sitebeacon.pages.declared import Declared
-from sitebeacon.settings import parsers
+from sitebeacon import SettingsError
 
-_frequency = parsers.choice("always", "hourly", "daily", "weekly", "monthly", "yearly", "never")
+T = TypeVar("T")
+
+_YES = ("true", "yes", "y", "on", "1")
+_NO = ("false", "no", "n", "off", "0")
 
 
-def _priority(value: object) -> str:
-    text = f"{abs(values.number(value, 0, 1)):.3f}".rstrip("0")
-    return text + "0" if text.endswith(".") else text
+class Hints(NamedTuple):
+    priority: float | None
+    changefreq: str | None
+    problems: list[str]
+
+
+def _one_of(value: object, *options: str) -> str:
+    if (word := str(value).strip().lower()) not in options:
+        raise ValueError(f"expected one of {', '.join(options)}")
+    return word
+
+
+def _frequency(value: object) -> str:
+    return _one_of(value, "always", "hourly", "daily", "weekly", "monthly", "yearly", "never")
+
+
+def _priority(value: object) -> float:
+    with contextlib.suppress(ValueError):
+        if 0 <= (number := float(str(value).replace(",", "."))) <= 1:
+            return number
+    raise ValueError("expected a number from 0 to 1")
 
 
 class SitemapSetting:
@@ -22,9 +41,9 @@ class SitemapSetting:
         name = ""
         try:
             for name in setting.keys():  # noqa: SIM118 (a list must fail here)
-                parsers.choice("format", "exclude", "priorities", "changefreqs")(name)
+                _one_of(name, "format", "exclude", "priorities", "changefreqs")
             name = "format"
-            self.wants_text = parsers.choice("xml", "txt")(setting.get(name, "xml")) == "txt"
+            self.wants_text = _one_of(setting.get(name, "xml"), "xml", "txt") == "txt"
             name = "exclude"
             excluded = setting.get(name, ())
             self._excluded = list(
@@ -42,35 +61,30 @@ class SitemapSetting:
             ) from None
 
     def refusal(self, link: str, metadata: Mapping[str, object]) -> str | None:
-        try:
-            if values.yes_no(metadata.get("private") or False):
-                return "its metadata says Private: true"
-        except ValueError:
+        private = str(metadata.get("private") or False).strip().lower()
+        if private in _YES:
+            return "its metadata says Private: true"
+        if private not in _NO:
             return "its metadata has Private, with a value other than false"
         if any(pattern.search(link) for pattern in self._excluded):
             return "SITEMAP['exclude'] matches it"
         return None
 
-    def with_hints(
-        self, declared: Declared, group: str, metadata: Mapping[str, object]
-    ) -> Declared:
+    def hints(self, group: str, metadata: Mapping[str, object]) -> Hints:
         """`group` is articles, pages or indexes."""
-        problems = list(declared.problems)
+        problems: list[str] = []
 
-        def hint(name: str, parse: Callable[[object], str], usual: Mapping[str, str]) -> str | None:
+        def hint(name: str, parse: Callable[[object], T], usual: Mapping[str, T]) -> T | None:
             try:
                 return parse(metadata[name]) if name in metadata else usual.get(group)
             except ValueError as error:
                 problems.append(f"{name}: {metadata[name]!r} is ignored: {error}")
                 return usual.get(group)
 
-        return declared._replace(
-            priority=hint("priority", _priority, self._priorities),
-            changefreq=hint("changefreq", _frequency, self._frequencies),
-            problems=tuple(problems),
-        )
+        priority = hint("priority", _priority, self._priorities)
+        return Hints(priority, hint("changefreq", _frequency, self._frequencies), problems)
 
 
-def _by_group(given: Mapping[str, object], parse: Callable[[object], str]) -> dict[str, str]:
-    group = parsers.choice("articles", "pages", "indexes")
-    return {group(name): parse(value) for name, value in given.items()}
+def _by_group(given: Mapping[str, object], parse: Callable[[object], T]) -> dict[str, T]:
+    groups = ("articles", "pages", "indexes")
+    return {_one_of(name, *groups): parse(value) for name, value in given.items()}
