@@ -32,6 +32,7 @@ class Examiner(NamedTuple):
     wants_images: bool = False
     wants_videos: bool = False
     wants_news: bool = False
+    wants_content: bool = False
 
     def examine(self, page: Page, data: bytes, digest: str) -> Facts:
         if page.kind is Kind.FILE:
@@ -88,6 +89,7 @@ class Examiner(NamedTuple):
             videos=tuple(clips),
             problems=tuple(problems),
             modified=modified.stated_in(source),
+            content=content if self.wants_content else None,
         )
 
     def _worth_parsing(self, page: Page, source: bytes, has_video_data: bool) -> bytes:

@@ -103,6 +103,8 @@ class Facts(NamedTuple):
     problems: Sequence[str] = ()
     modified: int | None = None
     """When the page says that it last changed. It can only be the page's first date."""
+    content: Content | None = None
+    """What the fingerprint was made from. It is kept only on request, and is never cached."""
 
     @property
     def is_plain(self) -> bool:

@@ -13,6 +13,7 @@ from sitebeacon.content.examine import Examiner
 from sitebeacon.content.facts import (
     ALGORITHM,
     UNCOMPARED,
+    Content,
     Facts,
     Method,
     digest_of,
@@ -88,6 +89,11 @@ class Reader:
             return facts.fingerprint if facts else UNCOMPARED
 
         return fingerprint
+
+    def content_of(self, page: Page, data: bytes) -> Content:
+        """What a fingerprint would be made from, if `data` were the page's file."""
+        facts = self._examiner._replace(wants_content=True).examine(page, data, digest_of(data))
+        return facts.content or Content(media=facts.digest)
 
     def selects_anything(self, css: str) -> bool:
         return any(html.select(root, css) for _, root in self._parsed(self._pages))
