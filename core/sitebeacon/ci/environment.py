@@ -1,16 +1,14 @@
-"""What a CI service says about a build: its branch, its commit, and whether it is a preview."""
+"""Whether a build in CI is for production, and which commit it builds."""
 
-import json
 import subprocess
-from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from sitebeacon.ci import context, github, variables
+from sitebeacon.ci.context import Context
 from sitebeacon.ci.services import SERVICES, UNKNOWN_SERVICE, Service
+from sitebeacon.ci.variables import Environment
 
-Environment = Mapping[str, str]
-
-_FALSE = ("", "false", "0", "no", "off")
 _USUAL_BRANCHES = ("main", "master")
 
 
@@ -18,58 +16,57 @@ class Verdict(NamedTuple):
     is_production: bool
     why: str
     is_other_branch: bool = False
+    """The branch's name is the only objection."""
     commit: str | None = None
 
 
-def judge(environment: Environment, production_branch: str | None) -> Verdict | None:
+def judge(
+    environment: Environment, production_branch: str | None, site: str | None = None
+) -> Verdict | None:
     """None outside CI. Where one service runs another's tools, any of them can refuse."""
-    for candidates in (SERVICES, [UNKNOWN_SERVICE]):
-        if services := [each for each in candidates if _value(environment, each.marker)]:
-            verdicts = (_judge(service, environment, production_branch) for service in services)
+    for services in (SERVICES, [UNKNOWN_SERVICE]):
+        builds = [(each, build) for each in services if (build := _read(each, environment, site))]
+        if builds:
+            verdicts = (_judge(each.name, build, production_branch) for each, build in builds)
             verdict = min(verdicts, key=lambda each: (each.is_production, each.is_other_branch))
-            return verdict._replace(commit=_value(environment, services[0].commit))
+            commits = (build.commit for _, build in builds if build.commit)
+            return verdict._replace(commit=next(commits, None))
     return None
 
 
-def _judge(service: Service, environment: Environment, wanted: str | None) -> Verdict:
-    building = f"{service.name} is building"
-    ref = _value(environment, service.branch) or ""
-    if ref.startswith("refs/pull/") or any(_value(environment, s) for s in service.pull_request):
-        return Verdict(False, f"{building} a pull request")
-    stage = _value(environment, service.stage)
-    if stage and stage != "production":
-        return Verdict(False, f"{building} a preview ({service.stage}={stage})")
-    if stage and not wanted:
+def _read(service: Service, environment: Environment, site: str | None) -> Context | None:
+    if not variables.holds(environment, service.marker):
+        return None
+    build = context.read(service, environment, site)
+    if service.event_file:
+        event = variables.first(environment, service.event)
+        return github.refine(build, event, variables.first(environment, service.event_file))
+    # Such a build could be a pull request, so it is left to the submit setting, as on a laptop.
+    says_nothing = service.is_vague and not (build.ref or build.is_tag or build.objection)
+    return None if says_nothing and not variables.holds(environment, "CI") else build
+
+
+def _judge(service: str, build: Context, wanted: str | None) -> Verdict:
+    building = f"{service} is building"
+    branch = build.ref.removeprefix("refs/heads/").removeprefix("refs/remotes/")
+    branch = branch.removeprefix("origin/")
+    if build.objection:
+        return Verdict(False, f"{building} {build.objection}")
+    if build.is_production and not (wanted and branch):
         return Verdict(True, f"{building} for production")
-    if ref.startswith("refs/tags/") or _value(environment, service.tag):
+    if build.doubt and not build.is_production and branch != wanted:
+        remedy = f"; if {branch} is production, set production_branch to it" if branch else ""
+        return Verdict(False, f"{service} may be building a pull request ({build.doubt}){remedy}")
+    if build.is_tag:
         return Verdict(True, f"{building} a tag")
-    if not (branch := ref.removeprefix("refs/heads/").removeprefix("origin/")):
-        return Verdict(True, f"{service.name} names no branch, which counts as production")
-    wanted = wanted or _value(environment, service.default_branch) or _github_default(environment)
+    if not branch:
+        return Verdict(True, f"{service} names no branch, which counts as production")
+    wanted = wanted or build.default_branch
     if branch in ((wanted,) if wanted else _USUAL_BRANCHES):
         return Verdict(True, f"{building} the production branch, {branch}")
     expected = wanted or " or ".join(_USUAL_BRANCHES)
     why = f"{building} the branch {branch}, and production_branch is {expected}"
     return Verdict(False, why, is_other_branch=True)
-
-
-def _value(environment: Environment, test: str) -> str | None:
-    names, _, accepted = test.partition("=")
-    for name in names.split("|"):
-        value = environment.get(name, "").strip()
-        if value.lower() in accepted.split("|") if accepted else value.lower() not in _FALSE:
-            return value
-    return None
-
-
-def _github_default(environment: Environment) -> str | None:
-    try:
-        event = json.loads(Path(environment["GITHUB_EVENT_PATH"]).read_bytes())
-        return str(event["repository"]["default_branch"])
-    except (OSError, ValueError, LookupError, TypeError):
-        # The event of a scheduled run may name no repository, but it runs on the default branch.
-        is_scheduled = environment.get("GITHUB_EVENT_NAME") == "schedule"
-        return environment.get("GITHUB_REF_NAME") if is_scheduled else None
 
 
 def checked_out_commit() -> str | None:
