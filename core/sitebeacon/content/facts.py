@@ -54,15 +54,16 @@ class Content(NamedTuple):
         )
 
 
+def part_of(fingerprint: str, part: str) -> str:
+    """The hash of one of PARTS."""
+    start = PARTS.index(part) * _PART_LENGTH
+    return fingerprint[start : start + _PART_LENGTH]
+
+
 def differing_parts(old: str, new: str) -> tuple[str, ...]:
     if old == new or UNCOMPARED in (old, new):
         return ()
-    starts = range(0, FINGERPRINT_LENGTH, _PART_LENGTH)
-    return tuple(
-        part
-        for part, start in zip(PARTS, starts, strict=True)
-        if old[start : start + _PART_LENGTH] != new[start : start + _PART_LENGTH]
-    )
+    return tuple(part for part in PARTS if part_of(old, part) != part_of(new, part))
 
 
 def digest_of(data: bytes) -> str:

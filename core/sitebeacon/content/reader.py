@@ -12,7 +12,6 @@ from sitebeacon.content import cache, examine, head, html, layout, regions
 from sitebeacon.content.examine import Examiner
 from sitebeacon.content.facts import (
     ALGORITHM,
-    UNCOMPARED,
     Content,
     Facts,
     Method,
@@ -69,6 +68,11 @@ class Reader:
 
     def by_method(self, method: Method) -> Callable[[Page], str] | None:
         """How to fingerprint a page as an earlier build did; None if that cannot be done."""
+        read = self.reading_by(method)
+        return read and (lambda page: read(page).fingerprint)
+
+    def reading_by(self, method: Method) -> Callable[[Page], Facts] | None:
+        """How to get a page's facts, with its content, by a method; None if that cannot be done."""
         if method.algorithm != ALGORITHM or method.source not in ("html", self.method.source):
             return None
         try:
@@ -79,16 +83,13 @@ class Reader:
 
         @functools.cache
         def examiner() -> Examiner:
-            bodies = [body for _, body in self._sample(method)]
-            return Examiner(
-                self._site, method, layout.recall(method.furniture, method.boilerplate, bodies)
-            )
+            known = self._examiner.layout
+            if method != self.method:
+                bodies = [body for _, body in self._sample(method)]
+                known = layout.recall(method.furniture, method.boilerplate, bodies)
+            return Examiner(self._site, method, known, wants_content=True)
 
-        def fingerprint(page: Page) -> str:
-            facts = _examine_file(examiner(), self._output, page)
-            return facts.fingerprint if facts else UNCOMPARED
-
-        return fingerprint
+        return lambda page: _examine_file(examiner(), self._output, page) or _NOT_WRITTEN
 
     def content_of(self, page: Page, data: bytes) -> Content:
         """What a fingerprint would be made from, if `data` were the page's file."""
