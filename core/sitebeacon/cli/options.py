@@ -1,21 +1,16 @@
-"""Settings as flags and as a TOML file."""
+"""Settings as flags."""
 
-import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import click
 
-from sitebeacon._support import files
-from sitebeacon.errors import SettingsError
-from sitebeacon.settings import Settings, load_settings
+from sitebeacon.settings.config import DEFAULT_CONFIG
+from sitebeacon.settings.config import Config as Config
 from sitebeacon.settings.schema import FIELDS
 
 Command = TypeVar("Command", bound=Callable[..., None])
-DEFAULT_CONFIG = Path("sitebeacon.toml")
-FOLDER_SETTINGS = ("site_url", "strip_html")
-"""What a generator's own config would say, so only `build` has them."""
 
 
 def settings_options(*names: str) -> Callable[[Command], Command]:
@@ -25,7 +20,8 @@ def settings_options(*names: str) -> Callable[[Command], Command]:
         click.option(
             "--config",
             type=click.Path(path_type=Path),
-            help=f"A TOML file of settings. Default: {DEFAULT_CONFIG}, if it exists.",
+            help=f"A TOML file of settings in place of {DEFAULT_CONFIG}; or the site's mkdocs.yml "
+            "or zensical.toml.",
         ),
         click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
     ]
@@ -46,32 +42,3 @@ def _option(name: str) -> Callable[[Any], Any]:
     if isinstance(field.default, tuple):
         return click.option(f"--{flag}", multiple=True, help=f"{summary} Repeatable.")
     return click.option(f"--{flag}", help=summary)
-
-
-class Config(NamedTuple):
-    values: Mapping[str, object]
-    folder: Path
-
-    @classmethod
-    def read(cls, file: Path | None) -> "Config":
-        if file is None and not DEFAULT_CONFIG.is_file():
-            return cls({}, Path())
-        file = file or DEFAULT_CONFIG
-        try:
-            document = tomllib.loads("\n".join(files.decode(file.read_bytes()).splitlines()))
-        except OSError as error:
-            raise SettingsError(f"Cannot read the config file {file}: {error.strerror}.") from None
-        except tomllib.TOMLDecodeError as error:
-            raise SettingsError(f"{file} is not valid TOML: {error}. Text needs quotes.") from None
-        tools = document.get("tool")
-        table = (tools if isinstance(tools, dict) else document).get("sitebeacon", document)
-        if not isinstance(table, dict) or "tool" in table:
-            raise SettingsError(f"{file} has no [tool.sitebeacon] table. Put the settings in one.")
-        return cls({name.replace("-", "_"): value for name, value in table.items()}, file.parent)
-
-    def settings(
-        self, flags: Mapping[str, object], recorded: Mapping[str, object] | None = None
-    ) -> Settings:
-        known = {name: value for name, value in (recorded or {}).items() if name in FIELDS}
-        own = {name: value for name, value in self.values.items() if name not in FOLDER_SETTINGS}
-        return load_settings(known | own, self.folder, flags)

@@ -1,0 +1,72 @@
+"""Reading a TOML or YAML config file, with errors that name the file and the line."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sitebeacon._support import files
+from sitebeacon.errors import SettingsError
+
+YAML_SUFFIXES = (".yml", ".yaml")
+
+
+class Document(NamedTuple):
+    file: Path
+    text: str
+    values: dict[Any, Any]
+
+    @classmethod
+    def read(cls, file: Path) -> "Document":
+        try:
+            return cls.parse(file, file.read_bytes())
+        except OSError as error:
+            raise SettingsError(f"Cannot read the config file {file}: {error.strerror}.") from None
+
+    @classmethod
+    def parse(cls, file: Path, data: bytes) -> "Document":
+        text = "\n".join(files.decode(data).splitlines()) + "\n"
+        parse = _yaml if file.suffix.lower() in YAML_SUFFIXES else _toml
+        return cls(file, text, parse(file, text))
+
+    def line_of(self, name: str, *, below: str = "") -> int | None:
+        """The first line that sets `name`, after the first that mentions `below`."""
+        key = re.compile(rf"""(?<![\w-]){re.escape(name)}["']? ?[:=]""")
+        is_below = False
+        for number, line in enumerate(self.text.splitlines(), 1):
+            if not line.lstrip().startswith("#"):
+                is_below = is_below or below in line
+                if is_below and key.search(line):
+                    return number
+        return None
+
+    def sitebeacon_table(self) -> object:
+        """The `[tool.sitebeacon]` or `[sitebeacon]` table, if there is one."""
+        tools = self.values.get("tool")
+        return (tools if isinstance(tools, dict) else self.values).get("sitebeacon")
+
+
+def _toml(file: Path, text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        problem = str(error).replace("end of document", f"line {len(text.splitlines())}")
+        raise SettingsError(f"{file} is not valid TOML: {problem}. Text needs quotes.") from None
+
+
+def _yaml(file: Path, text: str) -> dict[Any, Any]:
+    from sitebeacon.settings import yaml_reader
+
+    try:
+        values = yaml_reader.load(text)
+    except yaml_reader.InvalidYaml as error:
+        raise SettingsError(
+            f"{file}, line {error.line} is not valid YAML: {error}. Check the indentation, "
+            "quotes and brackets there."
+        ) from None
+    if not isinstance(values, dict | None):
+        raise SettingsError(
+            f"{file}, line 1 does not begin a config. Write one setting on each line, such as "
+            "`site_url: https://example.org/`."
+        )
+    return values or {}
