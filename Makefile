@@ -15,7 +15,7 @@ test: $(MKDOCS)/.ready $(PELICAN)/.ready
 	$(PELICAN)/bin/python -m pytest $(PYTEST_ARGS) tests/on_pelican
 
 test-oldest: $(OLDEST)/.ready
-	$(OLDEST)/bin/python -m pytest $(PYTEST_ARGS) tests/on_mkdocs tests/on_pelican
+	$(OLDEST)/bin/python -m pytest $(PYTEST_ARGS) tests/on_mkdocs tests/on_pelican tests/on_sphinx
 
 lint: $(OLDEST)/.ready
 	$(OLDEST)/bin/ruff check .
@@ -25,6 +25,7 @@ lint: $(OLDEST)/.ready
 demo: $(MKDOCS)/.ready $(PELICAN)/.ready
 	$(MKDOCS)/bin/python -m sample_sites.demo mkdocs
 	$(PELICAN)/bin/python -m sample_sites.demo pelican
+	$(MKDOCS)/bin/python -m sample_sites.demo sphinx
 
 precision: $(MKDOCS)/.ready $(PELICAN)/.ready
 	$(MKDOCS)/bin/python -m tests.benchmarks.precision $(PELICAN)
@@ -43,10 +44,10 @@ $(UV):
 	$(PYTHON) -m venv $(VENVS)/uv
 	$(VENVS)/uv/bin/python -m pip install --quiet uv
 
-$(MKDOCS)/.ready: REQUIREMENTS = -e '.[mkdocs]' --group mkdocs-sites
+$(MKDOCS)/.ready: REQUIREMENTS = -e '.[mkdocs,sphinx]' --group mkdocs-sites
 $(PELICAN)/.ready: REQUIREMENTS = -e '.[pelican]' --group pelican-sites
 # The oldest generators that pyproject.toml allows. They can share, so mypy sees both here.
-$(OLDEST)/.ready: REQUIREMENTS = -e . mkdocs==1.6.0 pelican==4.10.0 \
+$(OLDEST)/.ready: REQUIREMENTS = -e . mkdocs==1.6.0 pelican==4.10.0 sphinx==8.1.0 \
 	--group mkdocs-sites --group pelican-sites --group lint
 
 $(VENVS)/%/.ready: pyproject.toml | $(UV)

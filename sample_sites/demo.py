@@ -1,6 +1,6 @@
 """Publish a scratch copy of a sample site on loopback, change it, and show what is sent.
 
-Run by `make demo`, as `python -m sample_sites.demo mkdocs` or `... pelican`.
+Run by `make demo`, as `python -m sample_sites.demo GENERATOR` with mkdocs, pelican or sphinx.
 """
 
 import datetime
@@ -46,6 +46,14 @@ STORIES = {
         "Category: Recipes\nTags: wheat\n\nSpelt drinks less water than wheat does.\n",
         "content/stale.md",
     ),
+    "sphinx": Story(
+        ["sphinx", "-W", "docs", "site"],
+        "site",
+        "docs/guide/rain.rst",
+        "docs/guide/wind.rst",
+        "Measuring wind\n==============\n\nMount the vane well above the roof.\n",
+        "docs/guide/serial.rst",
+    ),
 }
 
 
@@ -73,7 +81,8 @@ def main(generator: str, scratch: Path) -> None:
 
     def publish(title: str) -> None:
         print(f"\n== {generator}: {title}")
-        shutil.rmtree(project / ".cache", ignore_errors=True)  # every CI machine is new
+        for folder in (".cache", "docs/.cache", story.output):  # every CI machine is new
+            shutil.rmtree(project / folder, ignore_errors=True)
         command = [sys.executable, "-m", *story.command]
         build = subprocess.run(
             command, cwd=project, env=environment, capture_output=True, text=True, check=False

@@ -24,6 +24,19 @@ def markdown(number):
     return "\n".join([*sections, code, image])
 
 
+def restructured_text(number):
+    """A titled page with the same kinds of content as `markdown`, and no image."""
+    chance = random.Random(number)
+    sections = [
+        f"{sentence(chance, 4)}\n{'-' * 40}\n\n{sentence(chance, 70)} See `this "
+        f"<https://example.org/{n}>`__ and ``{chance.choice(WORDS)}``.\n\n"
+        f"{sentence(chance, 70)}\n\n- {sentence(chance, 8)}\n- {sentence(chance, 8)}\n"
+        for n in range(4)
+    ]
+    code = f".. code:: python\n\n   for {chance.choice(WORDS)}_ in range({number}):\n      pass\n"
+    return "\n".join([f"Page {number}\n{'=' * 10}\n", *sections, code])
+
+
 def html(number):
     """About 20 KB: a head, a menu of 80 links, a footer, and 14 KB of content."""
     chance = random.Random(number)

@@ -75,11 +75,33 @@ def instrument_pelican():
             setattr(kind, method, timed(getattr(kind, method), name))
 
 
+def instrument_sphinx():
+    from sphinx.events import EventManager
+
+    importlib.import_module("sphinx.cmd.build")
+    names = {"sphinx_sitebeacon": "sitebeacon", "sphinx_sitemap": "sphinx-sitemap"}
+    for package, name in names.items():
+        timed(importlib.import_module, name)(package)
+    connect = EventManager.connect
+
+    def connect_timed(events, event, handler, priority):
+        name = names.get(getattr(handler, "__module__", "").partition(".")[0])
+        return connect(events, event, timed(handler, name) if name else handler, priority)
+
+    EventManager.connect = connect_timed
+
+
+INSTRUMENTS = {
+    "mkdocs": instrument_mkdocs,
+    "pelican": instrument_pelican,
+    "sphinx": instrument_sphinx,
+}
+
 if __name__ == "__main__":
     begun = time.perf_counter()
     del sys.argv[0]
     time_threads()
-    {"mkdocs": instrument_mkdocs, "pelican": instrument_pelican}[sys.argv[0]]()
+    INSTRUMENTS[sys.argv[0]]()
     try:
         runpy.run_module(sys.argv[0], run_name="__main__")
     finally:

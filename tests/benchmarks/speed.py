@@ -15,6 +15,7 @@ from pathlib import Path
 from tests.benchmarks import corpus
 from tests.support.projects import REPOSITORY, Folder, MkDocs, Pelican
 from tests.support.servers import Reply
+from tests.support.sphinx_project import INDEX, Sphinx
 
 HASHING_LOOP = """\
     import hashlib, os
@@ -123,6 +124,20 @@ def pelican(python):
         dev_server_share(site, "pelican --autoreload", "Done:", "pelican", "--autoreload")
 
 
+def sphinx(_):
+    with project(Sphinx) as site:
+        site.configure("sphinx_sitemap", sitemap_url_scheme="{link}")
+        site.write("docs/index.rst", INDEX.replace("*", "*/index"))
+        for number in range(500):
+            site.write(f"docs/s{number // 25}/index.rst", INDEX.replace("   :hidden:\n", ""))
+            site.write(f"docs/s{number // 25}/p{number}.rst", corpus.restructured_text(number))
+        site.establish()
+        site.forget()
+        site.clean()
+        site.append("docs/s0/p0.rst", "\nMore.\n")
+        share(site, "500 Sphinx pages, a full build, new machine")
+
+
 def folder(_, sizes=(20_000, 100_000)):
     for size in sizes:
         with project(Folder) as site:
@@ -155,6 +170,6 @@ def scale(_):
 
 
 if __name__ == "__main__":
-    for benchmark in (mkdocs, pelican, folder, scale):
+    for benchmark in (mkdocs, pelican, sphinx, folder, scale):
         if benchmark.__name__ in sys.argv[2:] or not sys.argv[2:]:
             benchmark(Path(sys.argv[1]).absolute() / "bin" / "python")

@@ -26,10 +26,10 @@ def imports(folder):
                 yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-def test_the_core_imports_neither_generator():
+def test_the_core_imports_no_generator():
     packages = {name.partition(".")[0] for name in imports(REPOSITORY / "core")}
     assert "lxml" in packages
-    assert not packages & {"mkdocs", "mkdocs_sitebeacon", "properdocs", "pelican"}
+    assert not packages & {"mkdocs", "mkdocs_sitebeacon", "properdocs", "pelican", "sphinx"}
 
 
 @pytest.mark.parametrize("step", STEPS[:-1])
@@ -44,7 +44,7 @@ def test_no_step_imports_a_later_one(step):
     assert not used & set(STEPS[STEPS.index(step) + 1 :])
 
 
-def test_the_wheel_holds_three_packages_and_runs_outside_the_checkout(tmp_path, folder):
+def test_the_wheel_holds_four_packages_and_runs_outside_the_checkout(tmp_path, folder):
     command = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, REPOSITORY]
     subprocess.run(command, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
@@ -54,6 +54,7 @@ def test_the_wheel_holds_three_packages_and_runs_outside_the_checkout(tmp_path, 
         "sitebeacon",
         "mkdocs_sitebeacon",
         "pelican",
+        "sphinx_sitebeacon",
     }
     # An __init__.py above our package would break Pelican itself.
     assert all(

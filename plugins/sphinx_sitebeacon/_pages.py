@@ -1,0 +1,97 @@
+"""The pages that Sphinx writes, as sitebeacon's `Page`s."""
+
+import dataclasses
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.builders.html import StandaloneHTMLBuilder
+
+from sitebeacon import Page
+from sphinx_sitebeacon import _sphinx_sitemap
+from sphinx_sitebeacon._renderings import Rendering, Renderings
+
+_INDEX = "it is an index that Sphinx generates"
+_BY_PRODUCTS = {
+    "genindex.html": _INDEX,
+    "genindex-single.html": _INDEX,
+    "genindex-split.html": _INDEX,
+    "domainindex.html": _INDEX,
+    "search.html": "it is a search page",
+}
+_SHOWN = 5
+
+
+class Collector:
+    """Knows every page of the site, whichever of them this build has written."""
+
+    def __init__(self, builder: StandaloneHTMLBuilder, app: Sphinx) -> None:
+        self._builder, self._config = builder, app.config
+        self._output = os.path.join(app.outdir, "")
+        self._renderings = Renderings(Path(app.doctreedir), Path(app.outdir), builder.name)
+        self._template_folders = [Path(app.confdir, path) for path in app.config.templates_path]
+        self._other_pages: dict[str, Page] = {}
+
+    def add(
+        self, name: str, template: str, context: Mapping[str, Any], doctree: nodes.document | None
+    ) -> None:
+        if doctree is not None:
+            metadata = _meta_tags(doctree) | (context.get("meta") or {})
+            self._renderings.save(Rendering(name, str(context.get("body") or ""), metadata))
+        elif template != "opensearch.xml":  # which goes elsewhere than its name says
+            # The main process writes each of these in every build, after the documents.
+            why = "it is a copy of source code" if name.startswith("_modules/") else None
+            self._other_pages[name] = self._page(name, why or _BY_PRODUCTS.get(template))
+
+    def unseen_documents(self) -> list[str]:
+        return self._renderings.missing(self._builder.env.found_docs)
+
+    def pages(self) -> Iterator[Page]:
+        """After this, `unseen_documents` names those that are not among them."""
+        env = self._builder.env
+        # A template of the owner's can single out the home page without the page knowing.
+        has_hero = any(any(folder.rglob("*.html")) for folder in self._template_folders)
+        for name in sorted(env.found_docs):
+            if rendering := self._renderings.load(name):
+                yield dataclasses.replace(
+                    self._page(name),
+                    body=rendering.body,
+                    own_template=has_hero and name == self._config.root_doc,
+                    metadata=rendering.metadata,
+                    source=Path(env.doc2path(name)),
+                )
+        yield from self._other_pages.values()
+
+    def warnings(self) -> Iterator[str]:
+        """Sphinx leaves the page of a deleted document, unless a redirect has taken its place."""
+        stale = []
+        for rendering in self._renderings.other_than(self._builder.env.found_docs):
+            file = Path(self._builder.get_outfilename(rendering.document))
+            if file.is_file() and rendering.body.encode(errors="replace") in file.read_bytes():
+                stale.append(self._page(rendering.document).file)
+            else:
+                self._renderings.forget(rendering.document)
+        if stale:
+            more = f" and {len(stale) - _SHOWN} more" if len(stale) > _SHOWN else ""
+            yield (
+                f"the source is gone, but the page is still in {self._output} and will be "
+                f"deployed: {', '.join(stale[:_SHOWN])}{more}. Delete it, or run `make clean`"
+            )
+
+    def _page(self, name: str, left_out: str | None = None) -> Page:
+        path = os.fspath(self._builder.get_outfilename(name))
+        file = path.removeprefix(self._output).replace(os.sep, "/")
+        url = self._builder.get_target_uri(name)
+        link = unquote(url) if self._builder.name == "dirhtml" else file
+        left_out = left_out or _sphinx_sitemap.refusal(self._config, link)
+        return Page(file=file, url=url, kind="page", left_out=left_out)
+
+
+def _meta_tags(doctree: nodes.document) -> dict[str, Any]:
+    """What the `meta` directive declares, such as a description. docutils puts these first."""
+    tags = (node for node in doctree.children if isinstance(node, nodes.meta))
+    return {tag["name"]: tag["content"] for tag in tags if "name" in tag}

@@ -1,0 +1,55 @@
+"""The site's address on Read the Docs, and taking over from sphinx-sitemap."""
+
+from lxml import etree
+
+from tests.support.sphinx_project import Sphinx
+
+PAGES = {"index.html", "a.html"}
+
+
+def on_read_the_docs(docs, kind="branch"):
+    docs.env |= {
+        "READTHEDOCS": "True",
+        "READTHEDOCS_CANONICAL_URL": docs.url,
+        "READTHEDOCS_VERSION_TYPE": kind,
+    }
+    docs.env.pop("CI", None)
+
+
+def test_read_the_docs_gives_the_address_and_a_pull_request_sends_nothing(make):
+    docs = make(Sphinx, base="en/latest/").configure(html_baseurl="").pages("a")
+    on_read_the_docs(docs)
+    assert docs.establish() == PAGES
+    docs.page("a", "Edited.")
+    on_read_the_docs(docs, "external")
+    docs.build()
+    assert docs.sent() == set()
+
+
+def test_an_old_version_on_read_the_docs_never_claims_the_pages_of_another(make):
+    docs = make(Sphinx, base="en/1.0/").pages("a")
+    docs.configure(html_baseurl=f"{docs.host.url}en/stable/")
+    on_read_the_docs(docs, "tag")
+    assert docs.establish() == set()
+    assert docs.manifest["site"] == docs.url
+
+
+def test_the_sitemap_lists_what_sphinx_sitemap_did(make):
+    docs = make(Sphinx, base="en/2.0/").pages("a", "old-one", "private é")
+    legacy = {
+        "html_baseurl": docs.host.url,
+        "version": "2.0",
+        "sitemap_url_scheme": "{lang}{version}{link}",
+        "sitemap_excludes": ["old-*", "private é/", "genindex/", "search/"],
+        "sitemap_filename": "pages.xml",
+    }
+
+    def listed(*extensions):
+        docs.configure(extensions=list(extensions), **legacy).clean()
+        docs.build("-b", "dirhtml", "-W", SITEBEACON_SUBMIT="never")
+        return {loc.text for loc in etree.parse(docs.output / "pages.xml").iter("{*}loc")}
+
+    assert listed("sphinx_sitemap") == listed("sphinx_sitebeacon") == {docs.url, f"{docs.url}a/"}
+    assert docs.left_out["old-one/"] == "sitemap_excludes matches it"
+    assert listed("sphinx_sitebeacon", "sphinx_sitemap") == {docs.url, f"{docs.url}a/"}
+    assert "sphinx-sitemap is enabled too" in docs.last.stderr
