@@ -85,6 +85,16 @@ def read(root: Element, source: bytes, url: str) -> Head:
     )
 
 
+def redirect_in(data: bytes, url: str) -> str | None:
+    """Where a file leads if it is a stub, which is a page that only redirects."""
+    if b"refresh" not in (source := html.as_utf8(data)).lower():
+        return None
+    try:
+        return read(html.parse(source), source, url).redirect
+    except html.TooComplex:
+        return None
+
+
 def _refresh(meta: Element, page_size: int) -> re.Match[str] | None:
     """A match whose group is the link, if the element sends visitors elsewhere."""
     if meta.get("http-equiv", "").strip().lower() != "refresh":

@@ -12,6 +12,7 @@ from sitebeacon.settings import Settings
 ELSEWHERE = "it lies outside the site's URL"
 TOO_LONG = f"its URL is over {limits.URL_LENGTH:,} characters"
 FORBIDDEN = "robots.txt disallows it"
+STRAY = "a plugin wrote it, not the generator (the include setting lists it)"
 
 # Only at the root of a site or of a language: /status/404/ may well be documentation.
 _AT_ROOT = r"(?:[a-z]{2}(?:[_-][a-z]{2,4})?/)?"
@@ -60,7 +61,7 @@ class Rules:
         if self._is_excluded(path):
             return "the exclude setting matches it"
         if page.is_stray and not self._is_included(path):
-            return "a plugin wrote it, not the generator (the include setting lists it)"
+            return STRAY
         # Pelican's drafts look like any other page, so with no generator to ask, go by the folder.
         if path.startswith("drafts/") and not (self._site.has_generator or self._is_included(path)):
             return "it is in drafts/ (the include setting lists it all the same)"
