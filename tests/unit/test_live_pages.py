@@ -55,7 +55,7 @@ def test_a_block_that_the_host_inserts_is_taken_out(host, served):
 @pytest.mark.parametrize(
     ("reply", "problem"),
     [
-        (Reply(404), "404"),
+        (Reply(404), "no such page"),
         (Reply(401), "401"),
         (Reply(302, headers={"Location": "/login?next=0.html"}), "redirects to"),
         (Reply(200, b"<form>Sign in</form>"), OTHER_BYTES),

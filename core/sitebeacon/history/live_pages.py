@@ -13,6 +13,7 @@ from sitebeacon.content.facts import digest_of
 
 PAST_THE_CAP = f"only {limits.LIVE_PAGES} live pages are fetched in one run"
 OTHER_BYTES = "the host serves other bytes than were built"
+MISSING = "the host has no such page"
 _OUT_OF_TIME = "max_wait ran out"
 _TOO_MANY_REQUESTS = "the host asks for fewer requests (429)"
 
@@ -37,7 +38,7 @@ class LivePages:
         """With `needs_exact_bytes`, a page with another digest counts towards giving up."""
         self._site = site
         self._budget = budget
-        self._needs_exact_bytes = needs_exact_bytes
+        self.needs_exact_bytes = needs_exact_bytes
         self._deadline: float | None = None
         self._requests = 0
         self._failures = 0
@@ -84,6 +85,8 @@ class LivePages:
         if reply.status == 429:
             self._why_stopped = _TOO_MANY_REQUESTS
             return LivePage(path, problem=_TOO_MANY_REQUESTS)
+        if reply.status in (404, 410):
+            return LivePage(path, problem=MISSING)
         if reply.status != 200:
             return LivePage(path, problem=f"the host answers {reply.status}")
         if (built := _as_built(reply.body, digest)) is not None:
@@ -94,7 +97,7 @@ class LivePages:
 
     def _count(self, page: LivePage) -> LivePage:
         """Give up on a host that has not served one usable page among the first several."""
-        if page.problem is None or (page.body is not None and not self._needs_exact_bytes):
+        if page.problem is None or (page.body is not None and not self.needs_exact_bytes):
             self._has_succeeded = True
         elif not self._has_succeeded:
             self._failures += 1
