@@ -7,7 +7,11 @@ percent-encoded once; the home page's is empty.
 import functools
 import ipaddress
 import re
+from collections.abc import Collection, Mapping
+from typing import TypeVar
 from urllib.parse import quote, unquote, urljoin, urlsplit
+
+T = TypeVar("T")
 
 _PATH_SAFE = "/:@!$&'()*+,;=~"
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}|%")
@@ -129,6 +133,17 @@ def path_of_file(file: str, *, strip_html: bool = False) -> str:
 def identity(path: str) -> str:
     """What `x`, `x/`, `x.html` and `x/index.html` have in common: hosts may serve each from one."""
     return _FILE_ENDING.sub("", unquote(path))
+
+
+def respelled(by_path: Mapping[str, T], paths: Collection[str]) -> dict[str, T]:
+    """Key by one of `paths` where that names the same page, as `a/` does for `a/index.html`."""
+    if all(path in paths for path in by_path):
+        return dict(by_path)
+    ours = {identity(path): path for path in paths if path not in by_path}
+    return {
+        path if path in paths else ours.get(identity(path), path): value
+        for path, value in by_path.items()
+    }
 
 
 def path_of_page(file: str, link: str) -> str:

@@ -9,7 +9,7 @@ from usp.tree import sitemap_from_str, sitemap_tree_for_homepage
 
 from sitebeacon import limits
 from sitebeacon.output import sitemap
-from sitebeacon.output.entries import Entry
+from sitebeacon.output.entries import SitemapEntry
 from tests.support.projects import Folder, document
 from tests.support.servers import Reply
 
@@ -101,7 +101,7 @@ def test_only_links_that_are_returned_are_listed(folder):
 
 def test_it_is_flat_up_to_50000_urls_then_an_index_and_old_parts_go(folder, validate):
     def write(count):
-        entries = (Entry(f"{folder.url}{number}") for number in range(count))
+        entries = (SitemapEntry(f"{folder.url}{number}") for number in range(count))
         sitemap.write(folder.output, "sitemap.xml", folder.url, entries)
         return sorted(file.name for file in folder.output.glob("sitemap*.xml"))
 
@@ -122,7 +122,7 @@ def test_it_is_flat_up_to_50000_urls_then_an_index_and_old_parts_go(folder, vali
 
 def test_it_is_split_at_50_mb(tmp_path):
     images = [f"https://example.org/{number}/{'x' * 1900}" for number in range(1000)]
-    entries = (Entry(f"https://example.org/{number}", images=images) for number in range(30))
+    entries = (SitemapEntry(f"https://example.org/{number}", images=images) for number in range(30))
     sitemap.write(tmp_path, "sitemap.xml", "https://example.org/", entries)
     parts = sorted(tmp_path.glob("sitemap-*.xml"))
     assert [len(etree.parse(part).getroot()) for part in parts] == [26, 4]
@@ -167,3 +167,16 @@ def test_robots_txt_is_not_created(make, why):
         READTHEDOCS="True" if why == "Read the Docs" else None,
     )
     assert not (folder.output / "robots.txt").exists()
+
+
+def test_an_index_gives_each_part_its_newest_date(tmp_path, validate):
+    dates = [86400, 3 * 86400, None, 2 * 86400, None]
+    entries = (SitemapEntry(f"https://example.org/{n}", date) for n, date in enumerate(dates))
+    sitemap.write(tmp_path, "sitemap.xml", "https://example.org/", entries, most=2)
+    parts = etree.parse(tmp_path / "sitemap.xml").getroot()
+    assert [part.findtext("{*}lastmod") for part in parts] == [
+        "1970-01-04T00:00:00+00:00",
+        "1970-01-03T00:00:00+00:00",
+        None,
+    ]
+    validate(tmp_path / "sitemap.xml")

@@ -1,18 +1,23 @@
 """Reading a sitemap that anyone may have written."""
 
+import contextlib
 import dataclasses
+import functools
 import io
 import zlib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from lxml import etree
 
-from sitebeacon import limits
-from sitebeacon._support import files
+from sitebeacon import limits, urls
+from sitebeacon._support import files, values
 
 NAMESPACE = "http://www.sitemaps.org/schemas/sitemap/0.9"
 MARK = "Written by sitebeacon"
-_TOO_LARGE = f"it is over {limits.SITEMAP_BYTES // limits.MB} MB"
+REPLACEMENT_MARK = "It replaces the generator's sitemap. Digests of the paths which that omitted:"
+TOO_LARGE = f"it is over {limits.SITEMAP_BYTES // limits.MB} MB"
 _MOST_ELEMENTS = 60 * limits.SITEMAP_URLS
 
 
@@ -32,6 +37,39 @@ class SitemapFile:
     is_index: bool = False
     is_ours: bool = False
     namespace: str | None = NAMESPACE
+    omitted_digests: frozenset[str] | None = None
+    """Ours has these if it took the place of a generator's."""
+
+
+def is_ours_alone(file: Path) -> bool:
+    """Whether we wrote this file, and not in place of a generator's."""
+    with file.open("rb") as stream:
+        opening = stream.read(256)
+    return MARK.encode() in opening and REPLACEMENT_MARK.encode() not in opening
+
+
+def by_path(site: str, locations: Iterable[Location]) -> dict[str, Location]:
+    """The entries that lie within a site."""
+    found = {}
+    for location in locations:
+        path = urls.below(site, location.url)
+        if path is None or not urls.is_clean_path(path):
+            path = urls.below(site, urls.resolve(site, location.url) or "")
+            if not location.url or path is None or not urls.is_clean_path(path):
+                continue
+        found[path] = location
+    return found
+
+
+def dates_of(locations: Mapping[str, Location]) -> dict[str, int]:
+    """The time of each entry that has a valid one."""
+    moment = functools.cache(values.moment)
+    dates = {}
+    for path, location in locations.items():
+        if location.lastmod:
+            with contextlib.suppress(ValueError):
+                dates[path] = moment(location.lastmod)
+    return dates
 
 
 def parse(data: bytes) -> SitemapFile | None:
@@ -53,6 +91,9 @@ def parse(data: bytes) -> SitemapFile | None:
         raise InvalidSitemap(f"it is not well-formed XML (line {error.lineno})") from None
     if sitemap:
         sitemap.is_ours = MARK.lower() in opening
+        if sitemap.is_ours and REPLACEMENT_MARK.lower() in opening:
+            digests = data.partition(REPLACEMENT_MARK.encode())[2].partition(b"-->")[0]
+            sitemap.omitted_digests = frozenset(files.decode(digests).split())
     return sitemap
 
 
@@ -63,7 +104,7 @@ def _gunzip(data: bytes) -> bytes:
     except zlib.error:
         raise InvalidSitemap("its gzip data is damaged") from None
     if len(plain) > limits.SITEMAP_BYTES:
-        raise InvalidSitemap(f"{_TOO_LARGE} when unpacked")
+        raise InvalidSitemap(f"{TOO_LARGE} when unpacked")
     if not stream.eof:
         raise InvalidSitemap("it was cut off")
     return plain
@@ -84,15 +125,22 @@ def _parse_xml(data: bytes) -> SitemapFile | None:
     locations = []
     for event, entry in events:
         if event == "end" and entry.getparent() is root:
-            links = entry.iterchildren("{*}link")
-            locations.append(
-                Location(
-                    (entry.findtext("{*}loc") or "").strip(),
-                    (entry.findtext("{*}lastmod") or "").strip() or None,
-                    tuple((link.get("hreflang", ""), link.get("href", "")) for link in links),
-                )
-            )
+            locations.append(_location(entry))
             root.remove(entry)
             if len(locations) > 10 * limits.SITEMAP_URLS:
                 raise InvalidSitemap(f"it lists far more than {limits.SITEMAP_URLS:,} URLs")
     return SitemapFile(locations, name == "sitemapindex", namespace=namespace or None)
+
+
+def _location(entry: etree._Element) -> Location:
+    """This visits the children once, which takes half the time of a search for each."""
+    url, lastmod, alternates = None, None, []
+    for child in entry:
+        name = str(child.tag).rpartition("}")[2]
+        if name == "loc":
+            url = url or child.text
+        elif name == "lastmod":
+            lastmod = lastmod or child.text
+        elif name == "link":
+            alternates.append((child.get("hreflang", ""), child.get("href", "")))
+    return Location((url or "").strip(), (lastmod or "").strip() or None, tuple(alternates))

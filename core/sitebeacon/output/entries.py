@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sitebeacon.manifest.model import Record
 from sitebeacon.output import languages
-from sitebeacon.output.languages import Alternates, Complain
+from sitebeacon.output.languages import Alternates, Complain, Links
 from sitebeacon.pages.model import Kind
 from sitebeacon.selection import rules
 from sitebeacon.selection.catalogue import Catalogue, Listed
@@ -33,9 +33,14 @@ class SitemapEntry(NamedTuple):
 
 
 def for_pages(
-    catalogue: Catalogue, records: Mapping[str, Record], complain: Complain
+    catalogue: Catalogue,
+    records: Mapping[str, Record],
+    complain: Complain,
+    sitemap_links: Mapping[str, Links] | None = None,
 ) -> Iterator[SitemapEntry]:
-    alternates = languages.alternates(catalogue.site, catalogue.listed, complain)
+    alternates = languages.alternates(
+        catalogue.site, catalogue.listed, sitemap_links or {}, complain
+    )
     for path, (page, facts) in catalogue.listed.items():
         yield SitemapEntry(
             catalogue.site + path,

@@ -1,6 +1,6 @@
 """Which pages are translations of one another, such that every link has its return link. Pure."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from sitebeacon import limits, urls
 from sitebeacon._support import values
@@ -8,23 +8,26 @@ from sitebeacon.selection.catalogue import Listed
 
 Alternates = dict[str, str]
 """URLs by language code."""
+Links = Sequence[Sequence[str]]
+"""Pairs of a language code and a URL, as a page or a generator's sitemap gives them."""
 Complain = Callable[[str, str], None]
-"""Told a page's path and its problem."""
+"""This is given a page's path and its problem."""
 
 DEFAULT = "x-default"
 
 
 def alternates(
-    site: str, listed: Mapping[str, Listed], complain: Complain
+    site: str, listed: Mapping[str, Listed], sitemap_links: Mapping[str, Links], complain: Complain
 ) -> dict[str, Alternates]:
-    """By path, for the pages that have any."""
+    """The alternates of each page that has any. A page's own links outrank a sitemap's."""
     claims = _from_generator(site, listed, complain)
     spelling: dict[str, str] = {}
-    for path, (_, facts) in listed.items():
-        if facts.alternates and path not in claims:
-            spelling = spelling or {urls.identity(path): path for path in listed}
-            if claim := _from_links(site, path, listed[path], spelling, complain):
-                claims[path] = claim
+    for path, each in listed.items():
+        for links in (each.facts.alternates, sitemap_links.get(path)):
+            if links and path not in claims:
+                spelling = spelling or {urls.identity(path): path for path in listed}
+                if claim := _from_links(site, path, links, each.facts.language, spelling, complain):
+                    claims[path] = claim
 
     # A page that names no others returns the links of those that name it, if they all agree.
     offers: dict[str, list[Alternates]] = {}
@@ -72,14 +75,21 @@ def _from_generator(
 
 
 def _from_links(
-    site: str, path: str, listed: Listed, spelling: Mapping[str, str], complain: Complain
+    site: str,
+    path: str,
+    links: Links,
+    own_language: str | None,
+    spelling: Mapping[str, str],
+    complain: Complain,
 ) -> Alternates | None:
     claim: Alternates = {}
-    for language, link in listed.facts.alternates:
-        url = link.partition("#")[0]
+    for language, link in links:
+        url = (urls.resolve(site, link) or "").partition("#")[0]
+        if not (link and url):
+            continue
         if (target := urls.below(site, url)) is not None:
             if (known := spelling.get(urls.identity(target))) is None:
-                continue  # left out, or not there
+                continue  # That page is left out, or is not there.
             url = site + known
         if len(url) > limits.URL_LENGTH:
             complain(path, f"its {language!r} alternate is left out: the URL is too long")
@@ -88,7 +98,7 @@ def _from_links(
     if site + path in claim.values():
         return claim
     # Some themes list only the other versions; others link every page to each language's home.
-    own = _code(listed.facts.language, path, complain) if claim and listed.facts.language else None
+    own = _code(own_language, path, complain) if claim and own_language else None
     is_mutual_within_site = all(urls.below(site, url) for url in claim.values())
     return (
         claim | {own: site + path} if own and own not in claim and is_mutual_within_site else None

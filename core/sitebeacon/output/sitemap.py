@@ -4,15 +4,15 @@ import gzip
 import io
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from lxml import etree
 
 from sitebeacon import limits
 from sitebeacon._support import files, values
-from sitebeacon.history.sitemap_reader import MARK, NAMESPACE
+from sitebeacon.history.sitemap_reader import MARK, NAMESPACE, REPLACEMENT_MARK
 from sitebeacon.output.entries import SitemapEntry
 
 if TYPE_CHECKING:
@@ -30,27 +30,41 @@ _CLOSING = b"</urlset>\n"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
+class _Part(NamedTuple):
+    """Some XML, and the newest `lastmod` in it."""
+
+    xml: bytes
+    lastmod: int | None
+
+
 def write(
     output: Path,
     name: str,
     site: str,
     entries: Iterable[SitemapEntry],
     most: int = limits.SITEMAP_URLS,
+    omitted_digests: Iterable[str] | None = None,
 ) -> None:
-    """Write `name` and its .gz, and clear away parts that an earlier build needed."""
+    """Write `name` and its .gz, and clear away parts that an earlier build needed.
+
+    `omitted_digests` are given when this takes the place of a generator's sitemap.
+    """
     stem = name.removesuffix(".xml")
-    documents = _documents(entries, most)
-    opening = list(itertools.islice(documents, 2))
-    parts: list[str] = []
-    if len(opening) > 1:
-        for number, document in enumerate(itertools.chain(opening, documents), 1):
-            parts.append(f"{stem}-{number}.xml")
-            _write_both(output / parts[-1], document)
-        _write_both(output / name, _index(site + part for part in parts))
-    elif opening:
-        _write_both(output / name, opening[0])
+    opening = _OPENING
+    if omitted_digests is not None:
+        opening += " ".join(["<!--", REPLACEMENT_MARK, *omitted_digests, "-->\n"]).encode()
+    urlsets = _urlsets(entries, most, limits.SITEMAP_BYTES - len(opening))
+    first = list(itertools.islice(urlsets, 2))
+    parts: dict[str, int | None] = {}
+    if len(first) > 1:
+        for number, urlset in enumerate(itertools.chain(first, urlsets), 1):
+            parts[part := f"{stem}-{number}.xml"] = urlset.lastmod
+            _write_both(output / part, _OPENING + urlset.xml)
+        _write_both(output / name, opening + _index(site, parts))
+    elif first:
+        _write_both(output / name, opening + first[0].xml)
     else:
-        _remove_both(output / name)  # the schema allows no empty sitemap
+        _remove_both(output / name)  # The schema allows no empty sitemap.
     for old in output.glob(f"{stem}-[0-9]*.xml"):
         if old.name not in parts and _is_ours(old):
             _remove_both(old)
@@ -80,30 +94,39 @@ def _remove_both(path: Path) -> None:
     path.with_name(f"{path.name}.gz").unlink(missing_ok=True)
 
 
-def _index(parts: Iterable[str]) -> bytes:
+def _index(site: str, lastmods: Mapping[str, int | None]) -> bytes:
     root = etree.Element("sitemapindex", xmlns=NAMESPACE)
-    for url in parts:
-        etree.SubElement(etree.SubElement(root, "sitemap"), "loc").text = url
-    return _OPENING + etree.tostring(root, pretty_print=True)
+    for name, lastmod in lastmods.items():
+        entry = etree.SubElement(root, "sitemap")
+        etree.SubElement(entry, "loc").text = site + name
+        if lastmod is not None:
+            etree.SubElement(entry, "lastmod").text = values.w3c(lastmod)
+    return etree.tostring(root, pretty_print=True)
 
 
-def _documents(entries: Iterable[SitemapEntry], most: int) -> Iterator[bytes]:
+def _urlsets(entries: Iterable[SitemapEntry], most: int, most_bytes: int) -> Iterator[_Part]:
     pieces = _pieces(entries)
-    start = _OPENING + next(pieces)
-    room = limits.SITEMAP_BYTES - len(start) - len(_CLOSING)
-    batch: list[bytes] = []
+    start = next(pieces).xml
+    room = most_bytes - len(start) - len(_CLOSING)
+
+    def urlset(batch: list[_Part]) -> _Part:
+        dates = (piece.lastmod for piece in batch if piece.lastmod is not None)
+        xml = b"".join([start, *(piece.xml for piece in batch), _CLOSING])
+        return _Part(xml, max(dates, default=None))
+
+    batch: list[_Part] = []
     size = 0
     for piece in pieces:
-        if batch and (len(batch) == most or size + len(piece) > room):
-            yield b"".join([start, *batch, _CLOSING])
+        if batch and (len(batch) == most or size + len(piece.xml) > room):
+            yield urlset(batch)
             batch, size = [], 0
         batch.append(piece)
-        size += len(piece)
+        size += len(piece.xml)
     if batch:
-        yield b"".join([start, *batch, _CLOSING])
+        yield urlset(batch)
 
 
-def _pieces(entries: Iterable[SitemapEntry]) -> Iterator[bytes]:
+def _pieces(entries: Iterable[SitemapEntry]) -> Iterator[_Part]:
     """The root's start tag, then each entry by itself, so that a file can end after any."""
     buffer = io.BytesIO()
     with (
@@ -115,7 +138,7 @@ def _pieces(entries: Iterable[SitemapEntry]) -> Iterator[bytes]:
                 _write_entry(xml, entry)
             xml.write("\n")
             xml.flush()
-            yield buffer.getvalue()
+            yield _Part(buffer.getvalue(), entry.lastmod if entry else None)
             buffer.seek(0)
             buffer.truncate()
 
