@@ -120,13 +120,13 @@ def test_it_is_flat_up_to_50000_urls_then_an_index_and_old_parts_go(folder, vali
     assert not list(folder.output.glob("sitemap-*.gz"))
 
 
-def test_it_is_split_at_50_mb(tmp_path):
+def test_it_is_split_below_the_25_mib_that_cloudflare_allows(tmp_path):
     images = [f"https://example.org/{number}/{'x' * 1900}" for number in range(1000)]
     entries = (SitemapEntry(f"https://example.org/{number}", images=images) for number in range(30))
     sitemap.write(tmp_path, "sitemap.xml", "https://example.org/", entries)
     parts = sorted(tmp_path.glob("sitemap-*.xml"))
-    assert [len(etree.parse(part).getroot()) for part in parts] == [26, 4]
-    assert parts[0].stat().st_size <= limits.SITEMAP_BYTES
+    assert [len(etree.parse(part).getroot()) for part in parts] == [12, 12, 6]
+    assert max(part.stat().st_size for part in parts) < 25 * limits.MB
 
 
 def test_an_over_long_url_is_dropped_alone(folder):

@@ -53,7 +53,7 @@ def write(
     opening = _OPENING
     if omitted_digests is not None:
         opening += " ".join(["<!--", REPLACEMENT_MARK, *omitted_digests, "-->\n"]).encode()
-    urlsets = _urlsets(entries, most, limits.SITEMAP_BYTES - len(opening))
+    urlsets = _urlsets(entries, most, limits.HOSTED_FILE_BYTES - len(opening))
     first = list(itertools.islice(urlsets, 2))
     parts: dict[str, int | None] = {}
     if len(first) > 1:
@@ -107,6 +107,7 @@ def _index(site: str, lastmods: Mapping[str, int | None]) -> bytes:
 def _urlsets(entries: Iterable[SitemapEntry], most: int, most_bytes: int) -> Iterator[_Part]:
     pieces = _pieces(entries)
     start = next(pieces).xml
+    # The protocol allows 50 MB, but Cloudflare refuses a deploy that has a file over 25 MiB.
     room = most_bytes - len(start) - len(_CLOSING)
 
     def urlset(batch: list[_Part]) -> _Part:
