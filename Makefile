@@ -6,6 +6,7 @@ PYTEST_ARGS ?= -n auto
 MKDOCS := $(VENVS)/mkdocs
 PELICAN := $(VENVS)/pelican
 OLDEST := $(VENVS)/oldest
+FLOORS := $(VENVS)/floors.txt
 UV := $(VENVS)/uv/bin/uv
 
 .PHONY: test test-oldest lint demo precision bench fuzz clean
@@ -14,8 +15,9 @@ test: $(MKDOCS)/.ready $(PELICAN)/.ready
 	$(MKDOCS)/bin/python -m pytest $(PYTEST_ARGS) --ignore tests/on_pelican
 	$(PELICAN)/bin/python -m pytest $(PYTEST_ARGS) tests/on_pelican
 
+# Zensical and check-jsonschema cannot run on our floors of pathspec and click.
 test-oldest: $(OLDEST)/.ready
-	$(OLDEST)/bin/python -m pytest $(PYTEST_ARGS) tests/on_mkdocs tests/on_pelican tests/on_sphinx
+	$(OLDEST)/bin/python -m pytest $(PYTEST_ARGS) --ignore tests/on_actions -k "not zensical"
 
 lint: $(OLDEST)/.ready
 	$(OLDEST)/bin/ruff check .
@@ -46,9 +48,15 @@ $(UV):
 
 $(MKDOCS)/.ready: REQUIREMENTS = -e '.[mkdocs,sphinx]' --group mkdocs-sites
 $(PELICAN)/.ready: REQUIREMENTS = -e '.[pelican]' --group pelican-sites
-# The oldest generators that pyproject.toml allows. They can share, so mypy sees both here.
-$(OLDEST)/.ready: REQUIREMENTS = -e . mkdocs==1.6.0 pelican==4.10.0 sphinx==8.1.0 \
+# The oldest generators can share an environment, so mypy sees them all here. The floors are
+# overrides because some tools that the tests use ask for newer versions.
+$(OLDEST)/.ready: $(FLOORS)
+$(OLDEST)/.ready: REQUIREMENTS = -e . --requirements $(FLOORS) --overrides $(FLOORS) \
 	--group mkdocs-sites --group pelican-sites --group lint
+
+$(FLOORS): pyproject.toml | $(UV)
+	$(UV) pip compile --quiet --python $(VENVS)/uv/bin/python --resolution lowest-direct \
+		--no-deps --all-extras --upgrade --output-file $@ $<
 
 $(VENVS)/%/.ready: pyproject.toml | $(UV)
 	$(UV) venv --quiet --clear --python $(VENVS)/uv/bin/python $(@D)

@@ -1,4 +1,4 @@
-"""The project's own promises: its layers, its packaging, its recipes and its network guard."""
+"""The project's own promises: its layers, its packaging and its network guard."""
 
 import ast
 import os
@@ -66,25 +66,6 @@ def test_the_wheel_holds_four_packages_and_runs_outside_the_checkout(tmp_path, f
     folder.write("where.py", "import sitebeacon; print(sitebeacon.__file__)")
     assert folder.run("where").stdout.startswith(str(tmp_path / "installed"))
     assert len(folder.establish()) == 3
-
-
-RECIPES = re.findall(
-    r"```yaml\n# (\S+)\n(.*?)```",
-    (REPOSITORY / "docs" / "deploying.md").read_text("utf-8"),
-    re.DOTALL,
-)
-SCHEMAS = {
-    ".github": "github-workflows",
-    ".gitlab-ci.yml": "gitlab-ci",
-    ".readthedocs.yaml": "readthedocs",
-}
-
-
-@pytest.mark.parametrize(("name", "text"), RECIPES, ids=[name for name, _ in RECIPES])
-def test_a_deploy_recipe_fits_its_services_schema(folder, name, text):
-    folder.write(name, text.encode())
-    schema = f"vendor.{SCHEMAS[name.partition('/')[0]]}"
-    assert "ok" in folder.run("check_jsonschema", "--builtin-schema", schema, name).stdout
 
 
 def test_the_guard_stops_this_process_and_its_children(folder, network_log):
