@@ -15,9 +15,9 @@ test: $(MKDOCS)/.ready $(PELICAN)/.ready
 	$(MKDOCS)/bin/python -m pytest $(PYTEST_ARGS) --ignore tests/on_pelican
 	$(PELICAN)/bin/python -m pytest $(PYTEST_ARGS) tests/on_pelican
 
-# Zensical and check-jsonschema cannot run on our floors of pathspec and click.
+# The recipes need check-jsonschema, which cannot run on our floor of click.
 test-oldest: $(OLDEST)/.ready
-	$(OLDEST)/bin/python -m pytest $(PYTEST_ARGS) --ignore tests/on_actions -k "not zensical"
+	$(OLDEST)/bin/python -m pytest $(PYTEST_ARGS) --ignore tests/on_actions
 
 lint: $(OLDEST)/.ready
 	$(OLDEST)/bin/ruff check .
