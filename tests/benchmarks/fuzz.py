@@ -10,8 +10,14 @@ import atheris
 with atheris.instrument_imports(include=["sitebeacon", "dateutil"]):
     from sitebeacon import urls
     from sitebeacon._support import values
-    from sitebeacon.history import sitemap_reader
+    from sitebeacon.errors import SettingsError
+    from sitebeacon.history import git_log, sitemap_reader
     from sitebeacon.manifest import codec
+    from sitebeacon.pages import front_matter
+    from sitebeacon.pages.declared import Declared
+    from sitebeacon.settings.config import Config
+    from sitebeacon.settings.documents import Document
+    from sitebeacon.settings.generator_config import GeneratorConfig
     from tests.support.projects import REPOSITORY
     from tests.support.reading import examine
 
@@ -24,7 +30,39 @@ def manifest(data):
 
 def sitemap(data):
     with contextlib.suppress(sitemap_reader.InvalidSitemap):
-        sitemap_reader.parse(data)
+        if parsed := sitemap_reader.parse(data):
+            sitemap_reader.dates_of(
+                sitemap_reader.by_path("https://example.org/", parsed.locations)
+            )
+
+
+def generator_config(name, data):
+    with contextlib.suppress(SettingsError):
+        config = GeneratorConfig.of(Document.parse(Path("no such folder", name), data))
+        config.is_for_folder(config.docs), config.plugins("blog")
+        Config(generator=config).settings({})
+        assert config.site_url.endswith("/")
+
+
+def mkdocs_yml(data):
+    generator_config("mkdocs.yml", data)
+
+
+def zensical_toml(data):
+    generator_config("zensical.toml", data)
+
+
+def markdown(data):
+    try:
+        metadata, _ = front_matter.split(data.decode(errors="replace"))
+    except ValueError:
+        return
+    Declared.read(metadata)
+
+
+def log(data):
+    found = git_log.read_log(iter(data.decode(errors="replace").split("\0")), ["a", "b"])
+    assert found.keys() <= {"a", "b"}
 
 
 def url(data):
@@ -52,6 +90,11 @@ def duration(data):
 TARGETS = {
     manifest: (REPOSITORY / "tests/fixtures/format-1/site/sitebeacon.json").read_bytes(),
     sitemap: b"<urlset><url><loc>https://example.org/</loc><link href='a'/></url></urlset>",
+    mkdocs_yml: b"site_url: !ENV [A, 'http://a/']\nx: &a !!python/name:b\nsite_dir: !!str c\n"
+    b"plugins: [group: {plugins: [sitebeacon: {exclude: [a/], state_dir: ~b, <<: {key: *a}}]}]",
+    zensical_toml: b'[project]\nsite_url = "http://a/"\nplugins.sitebeacon = {max_wait = 1.5}',
+    markdown: b"---\ndate: {created: 2026-03-14}\ntags: [a, 1]\nvideo: {url: a.mp4}\n---\n",
+    log: b"20\0\n:1 1 c c R100\0x\0a\010\0\0::0 0 1 0 0 d AA\0x\0",
     url: "https://Faß.example:443/a%2f b/../?q#f".encode(),
     date: b"Sat, 14 Mar 2026 09:30:00 +0100",
     duration: b"PT4M5S",
