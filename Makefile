@@ -8,8 +8,9 @@ PELICAN := $(VENVS)/pelican
 OLDEST := $(VENVS)/oldest
 FLOORS := $(VENVS)/floors.txt
 UV := $(VENVS)/uv/bin/uv
+CHECK_FORK = -m pytest $(PYTEST_ARGS) tests/forks/check_fork.py
 
-.PHONY: test test-oldest lint demo precision bench fuzz clean
+.PHONY: test test-oldest test-forks lint demo precision bench fuzz clean
 
 test: $(MKDOCS)/.ready $(PELICAN)/.ready
 	$(MKDOCS)/bin/python -m pytest $(PYTEST_ARGS) --ignore tests/on_pelican
@@ -18,6 +19,12 @@ test: $(MKDOCS)/.ready $(PELICAN)/.ready
 # The recipes need check-jsonschema, which cannot run on our floor of click.
 test-oldest: $(OLDEST)/.ready
 	$(OLDEST)/bin/python -m pytest $(PYTEST_ARGS) --ignore tests/on_actions
+
+# Each needs an environment of its own, since a fork installs under the original's module name.
+test-forks: $(addprefix $(VENVS)/,properdocs/.ready mkdocs-ng/.ready materialx/.ready)
+	FORK_COMMAND=properdocs FORK_THEME=mkdocs $(VENVS)/properdocs/bin/python $(CHECK_FORK)
+	FORK_COMMAND=mkdocs FORK_THEME=mkdocs $(VENVS)/mkdocs-ng/bin/python $(CHECK_FORK)
+	FORK_COMMAND=mkdocs FORK_THEME=materialx $(VENVS)/materialx/bin/python $(CHECK_FORK)
 
 lint: $(OLDEST)/.ready
 	$(OLDEST)/bin/ruff check .
@@ -48,6 +55,9 @@ $(UV):
 
 $(MKDOCS)/.ready: REQUIREMENTS = -e '.[mkdocs,sphinx]' --group mkdocs-sites
 $(PELICAN)/.ready: REQUIREMENTS = -e '.[pelican]' --group pelican-sites
+$(VENVS)/properdocs/.ready: REQUIREMENTS = -e . properdocs properdocs-theme-mkdocs
+$(VENVS)/mkdocs-ng/.ready: REQUIREMENTS = -e . mkdocs-ng
+$(VENVS)/materialx/.ready: REQUIREMENTS = -e . mkdocs-materialx
 # The oldest generators can share an environment, so mypy sees them all here. The floors are
 # overrides because some tools that the tests use ask for newer versions.
 $(OLDEST)/.ready: $(FLOORS)

@@ -4,20 +4,13 @@ import json
 
 import pytest
 
+from tests.support.gh_pages import serve_gh_pages
 from tests.support.servers import Reply, in_turn
 
 
 @pytest.fixture
 def pages(docs):
-    remote = docs.root.with_name("remote.git")
-    docs.git("init", "-q", "--bare", remote)
-    docs.git("init", "-q")
-    docs.git("commit", "-q", "--allow-empty", "-m", "Start")
-    docs.git("remote", "add", "origin", remote)
-    docs.host.root.mkdir()
-    docs.hook = remote / "hooks" / "post-receive"
-    docs.hook.write_text(f"#!/bin/sh\ngit archive gh-pages | tar -x -C '{docs.host.root}'\n")
-    docs.hook.chmod(0o755)
+    docs.hook = serve_gh_pages(docs)
     docs.command = ("mkdocs", "gh-deploy", "--force")
     del docs.env["CI"]
     return docs

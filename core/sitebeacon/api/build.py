@@ -138,7 +138,7 @@ class Build:
             self._stage = _Stage.DEPLOYING
         else:
             self._written = None
-        return convert.public_report(report, written.job.log.warnings)
+        return convert.public_report(report, written.job.log)
 
     def deployed(self) -> None:
         """The deploy that `deploys` promised has succeeded: wait until it is live, and send."""

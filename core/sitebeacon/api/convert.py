@@ -1,9 +1,10 @@
 """Translating between the public records and the internal ones."""
 
 import functools
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator
 
 from sitebeacon import urls
+from sitebeacon._support.messages import Log
 from sitebeacon.api import records
 from sitebeacon.indexnow.sender import Outcome
 from sitebeacon.manifest.model import Change
@@ -30,8 +31,6 @@ def internal_pages(given: Iterable[records.Page], site: Site, *, scan_output: bo
 
 
 def _internal_page(page: records.Page, site: Site, absolute: Callable[[str], str]) -> Page:
-    if page.kind is not None and page.kind not in _KINDS:
-        raise ValueError(f"The kind of {page.file} must be one of {', '.join(_KINDS)}.")
     return Page(
         file=page.file,
         url=site.url + urls.path_of_file(page.file) if page.url is None else absolute(page.url),
@@ -75,7 +74,7 @@ def _other_files(site: Site, known: Container[str]) -> Iterator[Page]:
             yield Page(file, site.url + urls.path_of_file(file), Kind.of_file(file), is_stray=True)
 
 
-def public_report(report: Report, warnings: Sequence[str]) -> records.Report:
+def public_report(report: Report, log: Log) -> records.Report:
     delivery = report.delivery
     changes = report.details.changes if report.details else {}
 
@@ -84,13 +83,13 @@ def public_report(report: Report, warnings: Sequence[str]) -> records.Report:
 
     outcomes = {delivery.url_of(path): result.outcome for path, result in delivery.results.items()}
     return records.Report(
-        summary=report.summary(),
+        summary=log.clean(report.summary()),
         added=urls_that_were(Change.ADDED),
         changed=urls_that_were(Change.CHANGED),
         removed=urls_that_were(Change.REMOVED),
         sent=tuple(url for url, outcome in outcomes.items() if outcome in _SENT),
         pending=tuple(url for url, outcome in outcomes.items() if outcome not in _DONE),
-        warnings=tuple(warnings),
+        warnings=tuple(log.warnings),
     )
 
 

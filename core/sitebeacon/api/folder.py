@@ -27,4 +27,4 @@ def build_folder(
     written = pipeline.write(pages)
     report = written.finish()
     written.fail_if_undelivered(report)
-    return convert.public_report(report, written.job.log.warnings)
+    return convert.public_report(report, written.job.log)

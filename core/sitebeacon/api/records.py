@@ -4,7 +4,10 @@ import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, tzinfo
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
+
+_Kind = Literal["page", "article", "listing", "later-listing"]
+_KINDS = get_args(_Kind)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, slots=True)
@@ -33,7 +36,7 @@ class Page:
     """Relative to the output folder, with forward slashes."""
     url: str | None = None
     """Absolute, or relative to the site's URL. By default, where hosts serve `file`."""
-    kind: Literal["page", "article", "listing", "later-listing"] | None = None
+    kind: _Kind | None = None
     """By default an HTML file is a page, and any other is listed only through `include`."""
     body: str | None = None
     """The HTML made from the page's source, without the theme. By default it is looked for."""
@@ -56,6 +59,12 @@ class Page:
     """Why the page is neither listed nor sent, such as "it is a draft"."""
     problems: Sequence[str] = ()
     """Faults in the page's source, to be reported with those that sitebeacon finds."""
+
+    def __post_init__(self) -> None:
+        if self.kind is not None and self.kind not in _KINDS:
+            raise ValueError(f"kind must be one of {', '.join(_KINDS)}, not {self.kind!r}.")
+        if not isinstance(self.file, str) or self.file.startswith("/"):
+            raise ValueError(f"file must be a str, relative to the output folder: {self.file!r}")
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, slots=True)

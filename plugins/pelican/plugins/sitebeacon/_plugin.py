@@ -71,6 +71,16 @@ class _Run:
 class _Receivers:
     def __init__(self) -> None:
         self._run: _Run | None = None
+        self.is_registered = False
+
+    def pelican_starts(self, pelican: Pelican) -> None:
+        is_wanted = pelican.settings.get("SITEBEACON") not in (None, False)
+        if is_wanted and not self.is_registered and not _calls_to(Pelican.run):
+            _show(
+                logging.WARNING,
+                "sitebeacon: SITEBEACON has no effect, since PLUGINS does not list the plugin. "
+                'Add "sitebeacon" to PLUGINS',
+            )
 
     def run_starts(self, pelican: Pelican) -> None:
         if _calls_to(Pelican.run) > 1:  # a subsite
@@ -127,9 +137,12 @@ def _arguments() -> Namespace:
 
 
 _receivers = _Receivers()  # signals hold their receivers weakly
+# Pelican imports every installed plugin, and registers only those that PLUGINS lists, if it is set.
+signals.initialized.connect(_receivers.pelican_starts)
 
 
 def register() -> None:
+    _receivers.is_registered = True
     signals.get_generators.connect(_receivers.run_starts)
     signals.all_generators_finalized.connect(_receivers.content_read)
     signals.content_written.connect(_receivers.file_written)
