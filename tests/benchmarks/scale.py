@@ -13,6 +13,7 @@ from sitebeacon.indexnow.sender import Delivery
 from sitebeacon.manifest import codec
 from sitebeacon.manifest.model import FILE_NAME, Build, Manifest, Mode
 from sitebeacon.output import site_files
+from sitebeacon.output.robots_txt import HostRobots
 from sitebeacon.pages.model import Page, Site
 from sitebeacon.selection.catalogue import Catalogue, Listed
 from sitebeacon.settings import Settings
@@ -22,7 +23,8 @@ from tests.support.servers import Engine, Reply
 def main(count, folder):
     engine = Engine()
     engine.reply = lambda request: (engine.requests.clear(), Reply(200)(request))
-    site, settings = Site(engine.url, folder), Settings(key="benchmark-key")
+    site = Site(engine.url, folder)
+    settings = Settings(key="benchmark-key", endpoint=engine.endpoint, verify_key=False)
     state = State(folder / "state", site.url, Log(None, print))
     catalogue = Catalogue(site.url, rules=None)
     baselines = []
@@ -34,15 +36,9 @@ def main(count, folder):
             )
         found = diff.compare(catalogue.listed, baselines, diff.Circumstances(build, 0))
         baselines.clear()
-        site_files.write_sitemaps(site, settings, catalogue, found.pages, 0, None, print)
-        delivery = Delivery(site.url, found.owed)
-        delivery.send(
-            KeyFile.of(site.url, settings),
-            engine.endpoint,
-            state,
-            TimeBudget(0),
-            is_key_checked=True,
-        )
+        site_files.write_sitemaps(site, settings, catalogue, found.pages, 0, HostRobots(), print)
+        delivery = Delivery(site.url, found.pending, KeyFile.of(site.url, settings))
+        delivery.send(settings, state, TimeBudget(0))
         assert len(delivery.results) == count // step
         identity = Build(build, 1, 0, None, Mode.BUILD, True)
         site_files.write_manifest(

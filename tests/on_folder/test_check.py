@@ -57,6 +57,7 @@ FAULTS = [
     ("site-unreachable", lambda site: site.host.replies.update({"*": hang_up})),
     ("wrong-host", serve("/a.html", 301, b"", {"Location": "http://www.localhost:9/a.html"})),
     ("wrong-host", sitemap("<url><loc>http://www.localhost:9/</loc></url>")),
+    ("bot-challenge", serve("*", 403, b"<html>", {"cf-mitigated": "challenge"})),
     ("wrong-base-path", manifest(lambda edited: edited.update(site=edited["site"] + "old/"))),
     ("soft-404", lambda site: setattr(site.host, "missing", Reply(200, b"<html>"))),
     ("manifest-missing", serve("/sitebeacon.json", 404)),

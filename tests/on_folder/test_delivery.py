@@ -169,7 +169,8 @@ def test_repeated_failure_shows_in_the_log_and_the_step_summary(edited):
     text = summary.read_text(encoding="utf-8")
     assert "failed in 3 builds in a row" in text
     assert "failed in 3 builds in a row" in edited.last.stderr
-    assert f"| {edited.url}a.html | changed: text | owed: 429" in text
+    assert f"| {edited.url}a.html | changed: text | pending |" in text
+    assert "1 pending: 429" in text
     assert r"x\_\*y\*.html" in text
     edited.engine.reply = None
     edited.publish()

@@ -178,12 +178,13 @@ def test_a_rehearsal_does_not_clear_the_real_debt(built):
     assert [row["url"] for row in real.json["urls"]] == [built.url + "a.html"]
 
 
-def test_a_pull_request_sends_nothing(built):
+def test_declining_to_send_for_a_live_production_build_is_a_failure(built):
+    pull_request = {"GITLAB_CI": "true", "CI_MERGE_REQUEST_ID": 7, "CI_COMMIT_SHA": "fedcba98"}
+    assert "pull request" in built.cli("submit", "site", **pull_request).stdout  # not live yet
     built.deploy()
-    assert (
-        "pull request"
-        in built.cli("submit", "site", GITLAB_CI="true", CI_MERGE_REQUEST_ID=7).stdout
-    )
+    assert "pull request" in built.cli("submit", built.url, **pull_request).stdout  # not its build
+    assert "pull request" in built.cli("submit", "site", status=1, **pull_request).stdout
+    assert "run: " in built.cli("submit", built.url, status=1, SITEBEACON_SUBMIT="never").stderr
     assert built.engine.requests == []
 
 

@@ -22,7 +22,7 @@ JSON = st.recursive(
 )
 
 
-def step(site, before=None, keep_debts=False):
+def step(site, before=None, keep_pending=False):
     listed = {
         path: Listed(
             Page(path, path), Facts(digest_of(text.encode()), Content(text=text).fingerprint)
@@ -30,7 +30,7 @@ def step(site, before=None, keep_debts=False):
         for path, text in site.items()
     }
     baselines = (
-        [Baseline(before.pages, before.removed, before.owed if keep_debts else {})]
+        [Baseline(before.pages, before.removed, before.pending if keep_pending else {})]
         if before
         else []
     )
@@ -40,7 +40,7 @@ def step(site, before=None, keep_debts=False):
 def as_manifest(diff):
     build = Build("0" * 16, 2, 1000, "abc", Mode.BUILD, True, ("1" * 16,))
     method = Method("html", ignore_selectors=(".é",))
-    return Manifest("https://example.org/", build, method, diff.pages, diff.removed, diff.owed)
+    return Manifest("https://example.org/", build, method, diff.pages, diff.removed, diff.pending)
 
 
 @given(SITES, SITES)
@@ -52,27 +52,29 @@ def test_applying_the_diff_to_the_old_urls_gives_the_new_ones(old, new):
     )
     assert (old.keys() - removed) | added == new.keys()
     assert changed == {path for path in old.keys() & new.keys() if old[path] != new[path]}
-    assert diff.owed.keys() == added | changed | removed
-    assert step(new, diff).owed == {}
+    assert diff.pending.keys() == added | changed | removed
+    assert step(new, diff).pending == {}
 
 
 @given(SITES, st.lists(SITES, min_size=1, max_size=5))
-def test_while_nothing_is_sent_every_difference_from_the_start_stays_owed(first, later):
+def test_while_nothing_is_sent_every_difference_from_the_start_stays_pending(first, later):
     diff = step(first)
     for number, site in enumerate(later):
-        diff = step(site, diff, keep_debts=number > 0)
-    assert diff.owed.keys() >= {p for p in first | later[-1] if first.get(p) != later[-1].get(p)}
+        diff = step(site, diff, keep_pending=number > 0)
+    assert diff.pending.keys() >= {p for p in first | later[-1] if first.get(p) != later[-1].get(p)}
 
 
 @given(SITES, SITES)
 def test_a_manifest_survives_encoding(old, new):
-    manifest = as_manifest(step(new, step(old), keep_debts=True))
+    manifest = as_manifest(step(new, step(old), keep_pending=True))
     assert codec.decode(b"".join(codec.encode(manifest)), "") == manifest
 
 
 @given(st.data(), JSON)
 def test_any_value_anywhere_in_a_manifest_is_refused_or_can_be_built_on(data, junk):
-    manifest = as_manifest(step({"a": "2", "c": "1"}, step({"a": "1", "b": "1"}), keep_debts=True))
+    manifest = as_manifest(
+        step({"a": "2", "c": "1"}, step({"a": "1", "b": "1"}), keep_pending=True)
+    )
     node = document = json.loads(b"".join(codec.encode(manifest)))
     while True:
         key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
@@ -84,10 +86,10 @@ def test_any_value_anywhere_in_a_manifest_is_refused_or_can_be_built_on(data, ju
         decoded = codec.decode(json.dumps(document).encode(), "")
     except (codec.InvalidManifest, codec.NewerFormat):
         return
-    assert step({"a": "3", "b": "1"}, decoded, keep_debts=True).pages.keys() == {"a", "b"}
+    assert step({"a": "3", "b": "1"}, decoded, keep_pending=True).pages.keys() == {"a", "b"}
 
 
-def test_the_manifest_of_100000_pages_stays_under_25_mb_with_every_page_owed():
+def test_the_manifest_of_100000_pages_stays_under_25_mb_with_every_page_pending():
     site = {
         f"documentation/a-section-of-the-site/the-name-of-a-page-{n:06}/": "1"
         for n in range(100_000)
@@ -96,7 +98,7 @@ def test_the_manifest_of_100000_pages_stays_under_25_mb_with_every_page_owed():
     found.pages = {path: record._replace(inputs="0" * 12) for path, record in found.pages.items()}
     stored = b"".join(codec.encode(as_manifest(found)))
     assert len(stored) < 25_000_000
-    assert len(codec.decode(stored, "").owed) == 100_000
+    assert len(codec.decode(stored, "").pending) == 100_000
 
 
 def test_a_manifest_that_some_hosts_refuse_gets_a_warning(tmp_path):

@@ -1,34 +1,62 @@
-"""The time of a build, and how long it may wait."""
+"""The time of a build, and the time that it may spend on waiting and retrying."""
 
+import dataclasses
+import math
 import os
 import random
 import time
+from collections.abc import Callable
+from typing import TypeVar
 
 from sitebeacon._support import values
 from sitebeacon.errors import SettingsError
 
+T = TypeVar("T")
+OnWait = Callable[[str, float], None]
+"""A callback that receives the reason for a wait, and the seconds that are left."""
 
-def now() -> int:
-    fixed = os.environ.get("SOURCE_DATE_EPOCH", "").strip()
-    if not fixed:
-        return int(time.time())
-    if not fixed.isdecimal() or int(fixed) > values.LATEST:
-        raise SettingsError(f"SOURCE_DATE_EPOCH is {fixed!r}: expected whole seconds since 1970.")
-    return int(fixed)
+DAY = 86400
+_YEAR_2000 = 946_684_800
+
+
+def now(not_before: int = 0) -> int:
+    """The time in whole seconds since 1970. `not_before` is the time of the previous build."""
+    seconds = system = int(time.time())
+    if fixed := os.environ.get("SOURCE_DATE_EPOCH", "").strip():
+        if not (fixed.isdecimal() and len(fixed) < 20 and int(fixed) <= values.LATEST):
+            raise SettingsError(
+                f"SOURCE_DATE_EPOCH is {fixed!r}: expected whole seconds since 1970."
+            )
+        # Nix and other packaging tools set 1970 or 1980 as a placeholder.
+        seconds = int(fixed) if int(fixed) >= _YEAR_2000 else system
+    # A build from the far future had the wrong clock, and must not fix every later date there.
+    is_credible = not_before <= max(seconds, system) + 365 * DAY
+    return max(seconds, not_before) if is_credible else seconds
+
+
+@dataclasses.dataclass(frozen=True)
+class Failure:
+    """The reason why an attempt did not succeed, and whether another one might."""
+
+    why: str
+    _: dataclasses.KW_ONLY
+    is_temporary: bool = True
+    retry_after: float = 0.0
+    max_attempts: float = math.inf
 
 
 class TimeBudget:
     """One allowance of time, shared by every wait and retry of a run."""
 
     _FIRST_PAUSE = 0.5
-    _LONGEST_PAUSE = 30.0
+    _LONGEST_PAUSE = 10.0
     _SHORTEST_REQUEST = 5.0
     _LONGEST_REQUEST = 60.0
 
-    def __init__(self, seconds: float, *, hurried: bool = False) -> None:
-        """A hurried run never retries, and cuts a request short to keep within `seconds`."""
+    def __init__(self, seconds: float, *, retries: bool = True) -> None:
+        """A budget without `retries` also cuts a request short to keep within `seconds`."""
         self._deadline = time.monotonic() + seconds
-        self._hurried = hurried
+        self._retries = retries
 
     @property
     def left(self) -> float:
@@ -36,14 +64,19 @@ class TimeBudget:
 
     @property
     def request_timeout(self) -> float:
-        if self._hurried:
+        if not self._retries:
             return self.left
         return min(max(self.left, self._SHORTEST_REQUEST), self._LONGEST_REQUEST)
 
-    def pause(self, attempt: int, at_least: float = 0.0) -> bool:
-        """Back off after failed attempt number `attempt`. False if no time is left for another."""
-        if self._hurried or self.left <= at_least:
-            return False
-        backoff = min(self._FIRST_PAUSE * 1.6 ** min(attempt - 1, 20), self._LONGEST_PAUSE)
-        time.sleep(min(max(backoff * random.uniform(0.75, 1.25), at_least), self.left))
-        return True
+    def retry(self, attempt: Callable[[], T], on_wait: OnWait | None = None) -> T:
+        """Repeat `attempt`, with backoff, while it returns a temporary failure and time is left."""
+        attempts, pause = 1, self._FIRST_PAUSE
+        while isinstance(result := attempt(), Failure):
+            may_pass = result.is_temporary and attempts < result.max_attempts
+            if not (may_pass and self._retries and self.left > result.retry_after):
+                break
+            if on_wait:
+                on_wait(result.why, self.left)
+            time.sleep(min(max(pause * random.uniform(0.75, 1.25), result.retry_after), self.left))
+            attempts, pause = attempts + 1, min(pause * 1.6, self._LONGEST_PAUSE)
+        return result

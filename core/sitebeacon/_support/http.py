@@ -1,27 +1,25 @@
 """HTTP with bounds on time, size and redirects, for replies that cannot be trusted."""
 
-import itertools
+import dataclasses
 import logging
 import threading
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, NoReturn, TypeVar
 
 from sitebeacon import __version__, limits, urls
-from sitebeacon._support.clock import TimeBudget
+from sitebeacon._support import files
+from sitebeacon._support.clock import Failure, TimeBudget
 
 USER_AGENT = f"sitebeacon/{__version__} (sitemap and IndexNow client)"
 _THREAD_NAME = "sitebeacon"
+BOT_CHALLENGE = (
+    "Cloudflare answers with a bot challenge. Turn off Bot Fight Mode, which no firewall rule can "
+    "skip; or keep state_dir between builds and set submit: build, previous: local and "
+    "verify_key: false"
+)
 T = TypeVar("T")
-
-
-class FetchError(Exception):
-    """No usable reply came. The message never holds the URL, which may hold the key."""
-
-    def __init__(self, why: str, *, temporary: bool) -> None:
-        super().__init__(why)
-        self.temporary = temporary
 
 
 class Reply(NamedTuple):
@@ -35,6 +33,10 @@ class Reply(NamedTuple):
         return self.status in (408, 425, 429) or self.status >= 500
 
     @property
+    def is_bot_challenge(self) -> bool:
+        return self.headers.get("cf-mitigated") == "challenge"
+
+    @property
     def retry_after(self) -> float:
         from urllib3.exceptions import InvalidHeader
         from urllib3.util import Retry
@@ -43,6 +45,110 @@ class Reply(NamedTuple):
             return Retry().parse_retry_after(self.headers.get("Retry-After", "0"))
         except (InvalidHeader, ValueError, OverflowError):
             return 0.0
+
+
+class _NotABoolean:
+    def __bool__(self) -> NoReturn:
+        raise TypeError("`if fetched:` would confuse an absent file with an unknown one")
+
+
+@dataclasses.dataclass(frozen=True)
+class Present(_NotABoolean):
+    """The host served the file. `url` is where any redirects ended."""
+
+    body: bytes
+    headers: Mapping[str, str]
+    url: str
+
+
+@dataclasses.dataclass(frozen=True)
+class Absent(_NotABoolean):
+    """The host said that there is no such file."""
+
+    why: str
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Unknown(Failure, _NotABoolean):
+    """The file may or may not exist. `why` never holds its URL, which may hold the key."""
+
+    reply: Reply | None = None
+    """The host's reply, if one came."""
+    may_be_absent: bool = False
+    """Some hosts give this reply for a missing file, and others when they are closed to us."""
+
+    @property
+    def is_offline(self) -> bool:
+        return self.reply is None and self.is_temporary
+
+
+Fetched = Present | Absent | Unknown
+
+
+def fetch(url: str, budget: TimeBudget, limit: int = limits.REPLY_BYTES) -> Fetched:
+    """Fetch a page or a file, and retry while the result is unknown for a passing reason."""
+    return budget.retry(lambda: fetch_once(url, budget, limit))
+
+
+def fetch_once(url: str, budget: TimeBudget, limit: int = limits.REPLY_BYTES) -> Fetched:
+    reply = get(url, budget, limit)
+    if isinstance(reply, Unknown):
+        return reply
+    if reply.status == 200:
+        return Present(reply.body, reply.headers, reply.url)
+    if reply.is_bot_challenge:
+        return Unknown(BOT_CHALLENGE, is_temporary=False, reply=reply)
+    why = f"the host answers {reply.status}"
+    if reply.status in (404, 410):
+        return Absent(why)
+    return Unknown(
+        why,
+        is_temporary=reply.is_temporary_failure,
+        retry_after=reply.retry_after,
+        reply=reply,
+        may_be_absent=reply.status == 403,  # S3 answers so for a missing file.
+    )
+
+
+def fetch_text_once(url: str, budget: TimeBudget, limit: int = limits.REPLY_BYTES) -> Fetched:
+    """Fetch a file that is not markup. Some hosts send their home page for a missing one."""
+    fetched = fetch_once(url, budget, limit)
+    if isinstance(fetched, Present) and files.decode(fetched.body[:256]).lstrip().startswith("<"):
+        reply = Reply(200, fetched.body, fetched.headers, fetched.url)
+        why = "the host answers with a web page"
+        return Unknown(why, is_temporary=False, reply=reply, may_be_absent=True)
+    return fetched
+
+
+def seems_absent(fetched: object) -> bool:
+    """Whether a file looks missing. That is enough to go on waiting, but not to forget anything."""
+    return isinstance(fetched, Absent) or (isinstance(fetched, Unknown) and fetched.may_be_absent)
+
+
+def get(url: str, budget: TimeBudget, limit: int = limits.REPLY_BYTES) -> Reply | Unknown:
+    """Make one GET request, and follow its redirects."""
+    for _ in range(limits.REDIRECTS + 1):
+        reply = request(url, budget, limit=limit)
+        if isinstance(reply, Unknown) or reply.status not in (301, 302, 303, 307, 308):
+            return reply
+        target = urls.resolve(url, reply.headers.get("Location", ""))
+        if target is None or (urls.is_private(target) and not urls.is_private(url)):
+            return Unknown("it redirects to an address that is not public", is_temporary=False)
+        url = target
+    return Unknown(f"it redirects more than {limits.REDIRECTS} times", is_temporary=False)
+
+
+def request(
+    url: str, budget: TimeBudget, *, json: bytes | None = None, limit: int = limits.REPLY_BYTES
+) -> Reply | Unknown:
+    """Make one GET request, or one POST of `json`."""
+    timeout = max(budget.request_timeout, 0.01)
+    # A socket's time-out restarts with every byte and does not cover name look-ups.
+    exchange = in_background(lambda: _exchange(url, json, limit, timeout))
+    try:
+        return exchange.result(timeout)
+    except TimeoutError:
+        return Unknown(f"no answer within {timeout:.0f} s")
 
 
 def in_background(job: Callable[[], T]) -> Future[T]:
@@ -59,51 +165,7 @@ def in_background(job: Callable[[], T]) -> Future[T]:
     return future
 
 
-def get(url: str, budget: TimeBudget, limit: int = limits.REPLY_BYTES) -> Reply:
-    """One try at a URL, following its redirects."""
-    for _ in range(limits.REDIRECTS + 1):
-        reply = request(url, budget, limit=limit)
-        if reply.status not in (301, 302, 303, 307, 308):
-            return reply
-        target = urls.resolve(url, reply.headers.get("Location", ""))
-        if target is None or (urls.is_private(target) and not urls.is_private(url)):
-            raise FetchError("it redirects to an address that is not public", temporary=False)
-        url = target
-    raise FetchError(f"it redirects more than {limits.REDIRECTS} times", temporary=False)
-
-
-def with_retries(
-    attempt: Callable[[], Reply],
-    budget: TimeBudget,
-    is_temporary: Callable[[Reply], bool] = lambda reply: reply.is_temporary_failure,
-) -> Reply:
-    """Repeat a request while its failure is temporary and patience lasts."""
-    tries = itertools.count(1)
-    while True:
-        try:
-            reply = attempt()
-        except FetchError as error:
-            if not (error.temporary and budget.pause(next(tries))):
-                raise
-        else:
-            if not (is_temporary(reply) and budget.pause(next(tries), reply.retry_after)):
-                return reply
-
-
-def request(
-    url: str, budget: TimeBudget, *, json: bytes | None = None, limit: int = limits.REPLY_BYTES
-) -> Reply:
-    """One GET, or one POST of `json`."""
-    timeout = max(budget.request_timeout, 0.01)
-    # A socket's time-out restarts with every byte and does not cover name look-ups.
-    exchange = in_background(lambda: _exchange(url, json, limit, timeout))
-    try:
-        return exchange.result(timeout)
-    except TimeoutError:
-        raise FetchError(f"no answer within {timeout:.0f} s", temporary=True) from None
-
-
-def _exchange(url: str, json: bytes | None, limit: int, timeout: float) -> Reply:
+def _exchange(url: str, json: bytes | None, limit: int, timeout: float) -> Reply | Unknown:
     import requests
     import urllib3
 
@@ -134,23 +196,25 @@ def _exchange(url: str, json: bytes | None, limit: int, timeout: float) -> Reply
                 if time.monotonic() > deadline:
                     raise TimeoutError
                 if size > limit and whole:
-                    raise FetchError(f"it is over {limit // limits.MB} MB", temporary=False)
+                    return Unknown(f"it is over {limit // limits.MB} MB", is_temporary=False)
                 if size > limits.REPLY_BYTES and not whole:
                     break
             return Reply(response.status_code, b"".join(pieces), response.headers, url)
     except (TimeoutError, requests.Timeout):
         raise TimeoutError from None
-    except requests.exceptions.SSLError:
+    except requests.exceptions.SSLError as error:
+        if "CERTIFICATE_VERIFY_FAILED" not in str(error):
+            return Unknown("the secure connection was cut off")
         why = "its TLS certificate was refused (REQUESTS_CA_BUNDLE names a private CA)"
-        raise FetchError(why, temporary=False) from None
+        return Unknown(why, is_temporary=False)
     except requests.exceptions.ProxyError:
-        raise FetchError("the proxy could not be reached", temporary=True) from None
+        return Unknown("the proxy could not be reached")
     except requests.exceptions.ChunkedEncodingError:
-        raise FetchError("the reply was cut off", temporary=True) from None
+        return Unknown("the reply was cut off")
     except requests.ConnectionError:
-        raise FetchError("the connection failed", temporary=True) from None
+        return Unknown("the connection failed")
     except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
-        raise FetchError(f"the request failed ({type(error).__name__})", temporary=False) from None
+        return Unknown(f"the request failed ({type(error).__name__})", is_temporary=False)
 
 
 def _is_not_ours(record: logging.LogRecord) -> bool:

@@ -10,13 +10,14 @@ _REBUILD = "Let sitebeacon write the sitemap, and see that nothing overwrites it
 # By code: whether it is a fault or only a note, and the remedy.
 _KNOWN = {
     "site-unreachable": (True, "Check the URL, and that the site is deployed and public."),
+    "bot-challenge": (True, "Engines may be let through, but a build cannot read its history."),
     "wrong-base-path": (True, _SITE_URL),
     "wrong-host": (True, f"www and the bare domain are different hosts to an engine. {_SITE_URL}"),
     "soft-404": (False, "Add a 404.html, or engines will never learn that a page was removed."),
     "manifest-missing": (True, _DEPLOY),
     "manifest-unreadable": (True, "Build and deploy again, and see that nothing alters the file."),
     "sending-fails": (True, "Read the last build's log, and mend any other fault found here."),
-    "urls-owed": (False, "The next build that sends takes them; or run `sitebeacon submit`."),
+    "urls-owed": (False, "Nothing is lost: the next build that sends will take them."),
     "removals-held": (False, "Mend the build's errors, or build once with allow_mass_removal."),
     "built-without-key": (True, "Set INDEXNOW_KEY where the site is built, and deploy again."),
     "key-unknown": (False, "Set INDEXNOW_KEY or pass --key to have the key file examined."),

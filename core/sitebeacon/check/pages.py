@@ -23,10 +23,9 @@ def examine(
         if not urls.is_loopback(site):
             time.sleep(_PAUSE)
         url = listed[number * len(listed) // size]
-        try:
-            reply = http.request(url, TimeBudget(15, hurried=True), limit=limits.PAGE_BYTES)
-        except http.FetchError as error:
-            findings.add("page-missing", f"{url} cannot be read: {error}")
+        reply = http.request(url, TimeBudget(15, retries=False), limit=limits.PAGE_BYTES)
+        if isinstance(reply, http.Unknown):
+            findings.add("page-missing", f"{url} cannot be read: {reply.why}")
             continue
         if reply.status == 429:  # asked to stop
             return number

@@ -3,7 +3,7 @@
 import re
 
 from sitebeacon import limits, urls
-from sitebeacon._support import clock, values
+from sitebeacon._support import clock, http, values
 from sitebeacon._support.clock import TimeBudget
 from sitebeacon.check.findings import Findings
 from sitebeacon.history import live
@@ -13,37 +13,34 @@ _W3C_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\
 
 
 def examine(site: str, name: str, budget: TimeBudget, findings: Findings) -> list[str]:
-    """The URLs that it lists within the site."""
+    """Return the URLs that the sitemap lists within the site."""
+    parts = live.fetch_sitemaps(site + name, budget)
+    if not isinstance(parts, dict):
+        is_missing = isinstance(parts, http.Absent)
+        findings.add("sitemap-missing" if is_missing else "sitemap-unreadable", parts.why)
+        return []
+    if not parts[site + name].is_ours:
+        findings.add("sitemap-foreign", f"{site}{name} was not written by sitebeacon")
     locations: dict[str, Location] = {}
-    is_there = False
-    try:
-        for url, sitemap in live.walk_sitemaps(site + name, budget):
-            if not is_there and not sitemap.is_ours:
-                findings.add("sitemap-foreign", f"{url} was not written by sitebeacon")
-            is_there = True
-            if sitemap.namespace != NAMESPACE:
-                findings.add("sitemap-form", f"{url} is not in the namespace {NAMESPACE}")
-            if not sitemap.locations:
-                findings.add("sitemap-form", f"{url} lists nothing")
-            if len(sitemap.locations) > limits.SITEMAP_URLS:
-                findings.add("sitemap-limit", f"{url} has over {limits.SITEMAP_URLS:,} entries")
-            for location in sitemap.locations:
-                _examine_entry(site, location, findings)
-                if location.url in locations:
-                    findings.add("sitemap-form", f"{location.url} is listed twice")
-                if not sitemap.is_index:
-                    locations[location.url] = location
-    except live.Unreadable as fault:
-        findings.add("sitemap-unreadable", str(fault))
-    else:
-        if not is_there:
-            findings.add("sitemap-missing", f"{site}{name} is not there")
+    for url, sitemap in parts.items():
+        if sitemap.namespace != NAMESPACE:
+            findings.add("sitemap-form", f"{url} is not in the namespace {NAMESPACE}")
+        if not sitemap.locations:
+            findings.add("sitemap-form", f"{url} lists nothing")
+        if len(sitemap.locations) > limits.SITEMAP_URLS:
+            findings.add("sitemap-limit", f"{url} has over {limits.SITEMAP_URLS:,} entries")
+        for location in sitemap.locations:
+            _examine_entry(site, location, findings)
+            if location.url in locations:
+                findings.add("sitemap-form", f"{location.url} is listed twice")
+            if not sitemap.is_index:
+                locations[location.url] = location
     _examine_languages(locations, findings)
     return [url for url in locations if url.startswith(site)]
 
 
 def _examine_entry(site: str, location: Location, findings: Findings) -> None:
-    url, lastmod, _ = location
+    url, lastmod = location.url, location.lastmod
     if not url.startswith(("http://", "https://")):
         findings.add("sitemap-form", f"{url!r} is not an absolute URL")
     elif len(url) > limits.URL_LENGTH:

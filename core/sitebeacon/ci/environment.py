@@ -18,6 +18,7 @@ class Verdict(NamedTuple):
     is_other_branch: bool = False
     """The branch's name is the only objection."""
     commit: str | None = None
+    branch: str | None = None
 
 
 def judge(
@@ -30,7 +31,8 @@ def judge(
             verdicts = (_judge(each.name, build, production_branch) for each, build in builds)
             verdict = min(verdicts, key=lambda each: (each.is_production, each.is_other_branch))
             commits = (build.commit for _, build in builds if build.commit)
-            return verdict._replace(commit=next(commits, None))
+            branches = (_branch_of(build) for _, build in builds if build.ref and not build.is_tag)
+            return verdict._replace(commit=next(commits, None), branch=next(branches, None))
     return None
 
 
@@ -46,10 +48,14 @@ def _read(service: Service, environment: Environment, site: str | None) -> Conte
     return None if says_nothing and not variables.holds(environment, "CI") else build
 
 
+def _branch_of(build: Context) -> str:
+    branch = build.ref.removeprefix("refs/heads/").removeprefix("refs/remotes/")
+    return branch.removeprefix("origin/")
+
+
 def _judge(service: str, build: Context, wanted: str | None) -> Verdict:
     building = f"{service} is building"
-    branch = build.ref.removeprefix("refs/heads/").removeprefix("refs/remotes/")
-    branch = branch.removeprefix("origin/")
+    branch = _branch_of(build)
     if build.objection:
         return Verdict(False, f"{building} {build.objection}")
     if build.is_production and not (wanted and branch):

@@ -1,10 +1,10 @@
-"""Whether a build may send, and when. Pure."""
+"""Whether a build may send, and when. Nothing here touches the disk or the network."""
 
 from typing import NamedTuple
 
 from sitebeacon import urls
 from sitebeacon.ci.environment import Verdict
-from sitebeacon.manifest.model import Build, Mode
+from sitebeacon.manifest.model import Mode
 from sitebeacon.settings import Settings
 
 
@@ -14,54 +14,64 @@ class Invocation(NamedTuple):
     pushes_afterwards: bool = False
     """The same command goes on to deploy, and the adapter will say when it has."""
     deployed_by: str | None = None
-    """A tool that runs the build and decides later whether to publish it."""
+    """The name of a tool that runs the build and decides later whether to publish it."""
     unreliable: str | None = None
-    """Why this build can neither send nor become history."""
+    """The reason why this build can neither send nor become history."""
 
 
 class Plan(NamedTuple):
     mode: Mode
     why: str
     is_history: bool = True
+    """Whether later builds on this machine are compared with this one."""
     sends_after_push: bool = False
     blocks_submit: bool = False
     """Whether `sitebeacon submit` must not send for this build either."""
 
 
+NO_KEY = Plan(Mode.NEVER, "there is no key. Run `sitebeacon key`, and set INDEXNOW_KEY to it")
 CLOSED_TO_CRAWLERS = Plan(Mode.NEVER, "robots.txt disallows the whole site", blocks_submit=True)
+ROBOTS_UNKNOWN = Plan(Mode.NEVER, "robots.txt could not be read. The next build sends them")
 
 
-def decide(site: str, settings: Settings, invocation: Invocation, ci: Verdict | None) -> Plan:
+def decide(
+    site: str,
+    settings: Settings,
+    invocation: Invocation,
+    ci: Verdict | None,
+    *,
+    is_publishing: bool = False,
+) -> Plan:
+    """`is_publishing` says that the build runs inside `sitebeacon publish`."""
     if invocation.unreliable:
         return Plan(Mode.NEVER, invocation.unreliable, is_history=False)
     if ci and not ci.is_production:
         return Plan(Mode.NEVER, ci.why, is_history=False, blocks_submit=True)
+    plan = _by_settings(settings, invocation, ci, is_publishing=is_publishing)
+    if plan.mode is Mode.NEVER:
+        return plan
     if not settings.key:
-        return Plan(Mode.NEVER, "there is no key (set INDEXNOW_KEY; `sitebeacon key` makes one)")
-    if settings.submit != "never" and (refusal := refuse_private_site(site, settings.endpoint)):
-        return Plan(Mode.NEVER, refusal)
+        return NO_KEY
+    refusal = refuse_private_site(site, settings.endpoint)
+    return Plan(Mode.NEVER, refusal) if refusal else plan
+
+
+def _by_settings(
+    settings: Settings, invocation: Invocation, ci: Verdict | None, *, is_publishing: bool
+) -> Plan:
+    if is_publishing and settings.submit != "never":
+        return Plan(Mode.AFTER_DEPLOY, "`sitebeacon publish` sends once the deploy is live")
     if settings.submit != "auto":
         return Plan(Mode(settings.submit), f"submit is set to {settings.submit}")
-    if invocation.deployed_by:
+    if tool := invocation.deployed_by:
         return Plan(
-            Mode.NEVER, f"{invocation.deployed_by} deploys later; then run `sitebeacon submit`"
+            Mode.NEVER, f"{tool} deploys later. Run it as `sitebeacon publish -- {tool} ...`"
         )
     if invocation.pushes_afterwards:
         return Plan(Mode.AFTER_DEPLOY, "this command deploys the site", sends_after_push=True)
     if ci:
         return Plan(Mode.BUILD, ci.why)
-    return Plan(Mode.NEVER, "this is not a CI build (see the submit setting)")
-
-
-def refuse_to_submit(settings: Settings, ci: Verdict | None, built: Build | None) -> str | None:
-    """Why `sitebeacon submit` is to do nothing here. `built` is a folder's build."""
-    if settings.submit == "never":
-        return "submit is set to never"
-    if ci is None or ci.is_production:
-        return None
-    # The build knew production_branch, which a later job may not.
-    is_vouched_for = ci.is_other_branch and built and built.delivery is Mode.AFTER_DEPLOY
-    return None if is_vouched_for else ci.why
+    return Plan(Mode.NEVER, "this is not a CI build. To deploy from here, use `sitebeacon publish`")
 
 
 def refuse_private_site(site: str, endpoint: str) -> str | None:

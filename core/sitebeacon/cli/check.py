@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from sitebeacon._support.messages import Log, count
+from sitebeacon._support.messages import count
 from sitebeacon.cli import terminal
 from sitebeacon.cli.options import Config, settings_options
 from sitebeacon.settings import parse_site_url
@@ -30,13 +30,15 @@ def check(url: str, sample: int, config: Path | None, as_json: bool, **flags: ob
     """
     from sitebeacon.check.site import examine, site_of
     from sitebeacon.cli.target import Target
+    from sitebeacon.run.job import Job
 
     site, settings, _ = Target.find(
         site_of(parse_site_url(url, "The URL")), Config.read(config), flags
     )
-    log = Log(settings.key, terminal.show)
+    job = Job.start(site, settings, terminal.show)
+    log = job.log
     with terminal.progress_bar("Fetching pages") as progress:
-        findings, sampled = examine(site, settings, sample, progress)
+        findings, sampled = examine(site, settings, job.state, sample, progress)
     faults = sum(finding.is_fault for finding in findings)
     if as_json:
         listed = [finding._asdict() for finding in findings]

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -10,10 +9,6 @@ from sitebeacon._support import values
 from sitebeacon._support.messages import count
 from sitebeacon.cli import terminal
 from sitebeacon.cli.options import Config, settings_options
-from sitebeacon.errors import SitebeaconError
-
-if TYPE_CHECKING:
-    from sitebeacon.manifest.model import Manifest
 
 
 @click.command()
@@ -23,7 +18,7 @@ if TYPE_CHECKING:
 def status(
     argument: str, url: str | None, config: Path | None, as_json: bool, **flags: object
 ) -> None:
-    """Show what changed, is owed or was left out, and why.
+    """Show what changed, is pending or was left out, and why.
 
     \b
     Examples:
@@ -31,12 +26,13 @@ def status(
       sitebeacon status site --url guide/install/
       sitebeacon status https://example.org/ --json
     """
-    from sitebeacon.cli.target import Target
+    from sitebeacon.cli.target import Target, read_manifest
+    from sitebeacon.report.model import in_plain_words
     from sitebeacon.report.status import Status
     from sitebeacon.run.job import Job
 
     target = Target.find(argument, Config.read(config), flags)
-    manifest = target.manifest or _fetch(target.site)
+    manifest = target.manifest or read_manifest(target.site)
     if manifest.site != target.site and target.site.startswith(manifest.site):
         url = url or argument  # it named a page
     target = target._replace(site=manifest.site)
@@ -60,7 +56,11 @@ def status(
         heading = f"{manifest.site}, built {values.w3c(build.time)}"
         terminal.print_line(f"{heading}: {count(len(manifest.pages), 'page')} listed{kinds}")
         cells = (
-            (row.url, row.reason, f"{row.fate}: {row.why}" if row.fate else row.change)
+            (
+                row.url,
+                row.reason,
+                f"{in_plain_words(row.fate)}: {row.why}" if row.fate else row.change,
+            )
             for row in rows
         )
         terminal.print_table(("URL", "Why", "Fate"), cells, log)
@@ -69,16 +69,3 @@ def status(
     if not found.has_report:
         log.info("only the machine that built the site knows which pages it left out")
     log.flush()
-
-
-def _fetch(url: str) -> "Manifest":
-    from sitebeacon._support.clock import TimeBudget
-    from sitebeacon.history import live
-
-    try:
-        if manifest := live.manifest_at_or_above(url, TimeBudget(30)):
-            return manifest
-        why = f"{url} has no manifest"
-    except live.Unreadable as fault:
-        why = str(fault)
-    raise SitebeaconError(f"{why}. Try `sitebeacon check {url}`.")

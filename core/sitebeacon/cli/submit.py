@@ -21,6 +21,11 @@ from sitebeacon.errors import SettingsError
 @click.option("--since", metavar="WHEN", help="Also resend every change since: 3d, 12h or a date.")
 @click.option("--all", "everything", is_flag=True, help="Also send every listed page.")
 @click.option("--url", "only", multiple=True, help="Send this URL and nothing else. Repeatable.")
+@click.option(
+    "--replaces",
+    metavar="DIR-or-URL",
+    help="After a rollback, also send what differs from this withdrawn deploy.",
+)
 @settings_options(
     "key",
     "key_location",
@@ -37,11 +42,12 @@ def submit(
     since: str | None,
     everything: bool,
     only: tuple[str, ...],
+    replaces: str | None,
     config: Path | None,
     as_json: bool,
     **flags: object,
 ) -> None:
-    """Wait until the deploy is live, then send what is owed.
+    """Wait until the deploy is live, then send what is pending.
 
     Settings come from flags, the environment, or what the last build recorded in state_dir.
     It is safe to run again.
@@ -52,17 +58,26 @@ def submit(
       sitebeacon submit https://example.org/ --commit "$GITHUB_SHA"
       sitebeacon submit https://example.org/ --since 3d --dry-run
     """
-    from sitebeacon.cli.target import Target
+    from sitebeacon.cli.target import Target, read_manifest
     from sitebeacon.report import display, formats
     from sitebeacon.run.job import Job
-    from sitebeacon.run.submit import Order, Submission
+    from sitebeacon.run.request import Request, Withdrawn
+    from sitebeacon.run.submit import Submission
 
-    if only and (since or everything):
-        raise SettingsError("--url sends only the URLs it names: drop --since and --all.")
+    if only and (since or everything or replaces):
+        raise SettingsError(
+            "--url sends only the URLs it names: drop --since and --all, and --replaces."
+        )
     if commit is not None and not re.fullmatch(r"[0-9a-fA-F]{4,64}", commit := commit.strip()):
         raise SettingsError(f"--commit cannot be {commit!r}: expected a commit's hash.")
     target = Target.find(argument, Config.read(config), flags)
-    order = Order(commit, _start(since), everything, [*map(target.url, only)], dry_run)
+    withdrawn = Withdrawn(replaces, read_manifest(replaces)) if replaces else None
+    if withdrawn and withdrawn.manifest.site != target.site:
+        raise SettingsError(
+            f"--replaces names a build of {withdrawn.manifest.site}, not of {target.site}."
+        )
+    addresses = [*map(target.url, only)]
+    request = Request(commit, _start(since), everything, addresses, withdrawn, dry_run)
     job = Job.start(target.site, target.settings, functools.partial(terminal.show, as_json=as_json))
     log = job.log
     if target.manifest and not job.state.recorded_settings():
@@ -71,16 +86,15 @@ def submit(
             "If the build used another state_dir, pass --state-dir"
         )
     with terminal.waiting_display(log) as on_wait:
-        report = Submission(job, on_wait, order, target.manifest).run()
+        report = Submission(job, on_wait, request, target.manifest).run()
 
     if as_json:
         sys.stdout.buffer.writelines(formats.as_json(report, log))
     elif dry_run:
         terminal.print_table(("URL", "Reason"), ((r.url, r.reason) for r in report.rows()), log)
     display.show_report(report, log, in_step_summary=not dry_run)
-    delivery = report.delivery
-    is_in_vain = bool(delivery.results) and not delivery.statuses and only
-    if delivery.failure or (not dry_run and (delivery.still_pending() or is_in_vain)):
+    has_held = any(change.is_held for change in report.delivery.changes.values())
+    if report.delivery.failure or (has_held and not dry_run):
         sys.exit(1)
 
 

@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sitebeacon import urls
+from sitebeacon._support import http
+from sitebeacon._support.clock import TimeBudget
 from sitebeacon._support.messages import Log
 from sitebeacon.cli.options import Config
 from sitebeacon.errors import SettingsError, SitebeaconError
+from sitebeacon.history import live
 from sitebeacon.history.state import State
 from sitebeacon.indexnow.key import find_key
 from sitebeacon.manifest import codec
@@ -30,7 +33,7 @@ class Target(NamedTuple):
             site = parse_site_url(argument.removesuffix(FILE_NAME), "The site's URL")
         else:
             folder = Path(argument)
-            manifest = _read_manifest(folder)
+            manifest = read_manifest(argument)
             site = manifest.site
             # From another directory: the output folder usually lies beside the config file.
             beside = folder.absolute().parent / Settings.state_dir
@@ -60,7 +63,21 @@ class Target(NamedTuple):
         raise SettingsError(f"--url cannot be {typed!r}: expected a URL or a path in the site.")
 
 
-def _read_manifest(folder: Path) -> Manifest:
+def read_manifest(location: str) -> Manifest:
+    """Read the manifest of a built folder, or fetch that of the site at a URL."""
+    return _fetch_manifest(location) if parsers.is_url(location) else _open_manifest(Path(location))
+
+
+def _fetch_manifest(location: str) -> Manifest:
+    url = parse_site_url(location.removesuffix(FILE_NAME), "The URL")
+    found = live.manifest_at_or_above(url, TimeBudget(30))
+    if isinstance(found, Manifest):
+        return found
+    why = f"{url} has no manifest" if http.seems_absent(found) else found.why
+    raise SitebeaconError(f"{why}. Try `sitebeacon check {url}`.")
+
+
+def _open_manifest(folder: Path) -> Manifest:
     file = folder / FILE_NAME
     try:
         return codec.decode(file.read_bytes(), str(file))

@@ -14,8 +14,8 @@ from sitebeacon._support.messages import Log, Message
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from sitebeacon._support.clock import OnWait
     from sitebeacon.content.reader import Progress
-    from sitebeacon.indexnow.waiting import Waiting
 
 
 def _echo(text: str, *, err: bool = False) -> None:
@@ -76,7 +76,7 @@ def progress_bar(label: str) -> Iterator["Progress"]:
 
 
 @contextlib.contextmanager
-def waiting_display(log: Log) -> Iterator["Waiting"]:
+def waiting_display(log: Log) -> Iterator["OnWait"]:
     if not sys.stderr.isatty():
         yield log.waiting
         return

@@ -1,36 +1,43 @@
-"""Comparing a build with those before it. Pure."""
+"""Comparing a build with those before it. Nothing here touches the disk or the network."""
 
 import dataclasses
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple
 
+from sitebeacon._support.clock import DAY
 from sitebeacon.content.facts import PARTS, differing_parts
-from sitebeacon.manifest.model import HELD, Change, Event, Pending, PendingState, Record, Removal
+from sitebeacon.manifest.model import Change, Event, Pending, PendingState, Record, Removal
 from sitebeacon.pages.model import Page
 from sitebeacon.selection.catalogue import Listed
 
-REMOVALS_KEPT = 30 * 86400
-UNSENT_REMOVALS_KEPT = 365 * 86400
+REMOVALS_KEPT = 30 * DAY
+UNSENT_REMOVALS_KEPT = 365 * DAY
 _FEW_REMOVALS = 10
 
 
 @dataclasses.dataclass(frozen=True)
 class Baseline:
-    """One account of what engines know. With a stale CDN or a rollback there are two."""
+    """One account of what engines know. After a failed deploy or a rollback there are two."""
 
     pages: Mapping[str, Record] = dataclasses.field(default_factory=dict)
     removed: Mapping[str, Removal] = dataclasses.field(default_factory=dict)
-    owed: Mapping[str, Pending] = dataclasses.field(default_factory=dict)
+    pending: Mapping[str, Pending] = dataclasses.field(default_factory=dict)
+    _: dataclasses.KW_ONLY
     presumed: Change | None = None
-    """What every page is taken to have undergone, for want of fingerprints."""
+    """The change that every page is taken to have undergone, for want of fingerprints."""
+    is_deployed: bool = True
+    is_trial: bool = False
+    """Whether nothing was ever sent for this build."""
+    is_only_for_dates: bool = False
     is_comparable: bool = True
     by_its_method: Callable[[Page], str] | None = None
-    """Set when its fingerprints were made another way than today's."""
+    """This fingerprints a page as that build did, if it used another method than today's."""
 
     def record_of(self, path: str) -> Record | None:
-        """A page whose removal is still owed has, as far as engines know, never left."""
-        if (record := self.pages.get(path)) is None and path in self.owed:
-            if self.owed[path].standing is not PendingState.UNCONFIRMED and path in self.removed:
+        """Give the page as engines know it. A removal that was never attempted does not count."""
+        if (record := self.pages.get(path)) is None and path in self.removed:
+            if (removal := self.pending.get(path)) and (removal.is_held or self.is_trial):
                 return self.removed[path].record
         return record
 
@@ -42,18 +49,28 @@ class Baseline:
             return differing_parts(record.fingerprint, self.by_its_method(listed.page))
         return parts
 
+    def without(self, paths: Collection[str]) -> "Baseline":
+        if not paths:
+            return self
+        return dataclasses.replace(
+            self,
+            pages={path: page for path, page in self.pages.items() if path not in paths},
+            removed={path: page for path, page in self.removed.items() if path not in paths},
+            pending={path: change for path, change in self.pending.items() if path not in paths},
+        )
+
 
 @dataclasses.dataclass
 class Diff:
-    """Every mapping is keyed by path."""
+    """The content of the new manifest. Every mapping is keyed by a page's path."""
 
     pages: dict[str, Record] = dataclasses.field(default_factory=dict)
     removed: dict[str, Removal] = dataclasses.field(default_factory=dict)
-    owed: dict[str, Pending] = dataclasses.field(default_factory=dict)
+    pending: dict[str, Pending] = dataclasses.field(default_factory=dict)
     changes: dict[str, Event] = dataclasses.field(default_factory=dict)
-    """What this build saw. A removal is here once it is no longer held."""
+    """The changes that this build saw, and the held removals that it released."""
     expired: int = 0
-    """How many removals were given up unsent."""
+    """The number of removals that were given up unsent."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -64,11 +81,18 @@ class Circumstances:
     allow_mass_removal: bool = False
 
 
+class _Verdict(NamedTuple):
+    change: Change | None
+    parts: tuple[str, ...]
+    same: list[Record]
+    """The earlier records of the page's present content, whose dates therefore still hold."""
+
+
 def compare(
     listed: Mapping[str, Listed], baselines: Sequence[Baseline], circumstances: Circumstances
 ) -> Diff:
     """A change against any baseline counts. The newest baseline comes first."""
-    comparison = _Comparison(baselines or [Baseline()], circumstances)
+    comparison = _Comparison(baselines, circumstances)
     for path, page in listed.items():
         comparison.keep(path, page)
     comparison.remove_the_rest()
@@ -78,78 +102,81 @@ def compare(
 class _Comparison:
     def __init__(self, baselines: Sequence[Baseline], circumstances: Circumstances) -> None:
         self.diff = Diff()
-        self._baselines = baselines
+        self._baselines = [each for each in baselines if not each.is_only_for_dates] or [Baseline()]
+        self._for_dates = [each for each in baselines if each.is_only_for_dates]
         self._circumstances = circumstances
         self._now = circumstances.now
-        self._debts: dict[str, Pending] = {}
-        for baseline in reversed(baselines):
-            self._debts |= baseline.owed
-        # Shared, since a million pages may have the same event and the same debt.
+        # These are cached so that a million pages with the same change share one object.
         self._event = functools.cache(
             lambda change, parts: Event(change, parts, self._now, circumstances.build)
         )
-        self._debt = functools.cache(Pending)
+        self._pending = functools.cache(Pending)
+        self._inherited = self._inherit()
+
+    def _inherit(self) -> dict[str, Pending]:
+        """Gather the pending changes of all baselines.
+
+        A receipt names the build that saw a change, and holds only if that build goes live. So this
+        build takes over the changes of any build that may never have done so.
+        """
+
+        @functools.cache
+        def taken_over(change: Pending) -> Pending:
+            return change._replace(event=change.event._replace(build=self._circumstances.build))
+
+        inherited: dict[str, Pending] = {}
+        for baseline in reversed(self._baselines):
+            if baseline.is_deployed:
+                inherited |= baseline.pending
+        for baseline in reversed(self._baselines):
+            for path, change in () if baseline.is_deployed else baseline.pending.items():
+                if inherited.get(path) != change:
+                    inherited[path] = taken_over(change)
+        return inherited
 
     def keep(self, path: str, listed: Listed) -> None:
-        change, parts, same = self._verdict(path, listed)
-        declared = listed.page.declared.modified
-        if declared is not None and declared > self._now:
-            declared = None
-        dates = [min(record.lastmod, self._now) for record in same if record.lastmod is not None]
-        if not dates and change is Change.CHANGED:
-            dates = [self._now]
-        elif declared is not None:
-            dates.append(declared)
-        elif not dates and change is Change.ADDED and not same:
-            dates = [self._now]
-
-        debt = self._debts.get(path)
-        if debt and debt.event.change is Change.REMOVED:
-            debt = self._debt_under_removal(path, debt)
-        event = next((record.event for record in same if record.event), None) if same else None
-        if change:
-            event = self.diff.changes[path] = self._event(change, parts)
-            debt = self._debt(event, min(debt.since, self._now) if debt else self._now)
-        if debt:
-            self.diff.owed[path] = debt
+        verdict = _verdict(self._baselines, path, listed)
+        pending = self._inherited.get(path)
+        if pending and pending.event.change is Change.REMOVED:
+            pending = self._pending_before_removal(path, pending)
+        if verdict.change:
+            event = self.diff.changes[path] = self._event(verdict.change, verdict.parts)
+            pending = self._pending(event, min(pending.since, self._now) if pending else self._now)
+        if pending:
+            self.diff.pending[path] = pending
+        events = (record.event for record in verdict.same if record.event)
         facts = listed.facts
-        inputs = facts.inputs if facts.is_plain else ""
         self.diff.pages[path] = Record(
-            facts.fingerprint, facts.digest, max(dates, default=None), event, inputs
+            facts.fingerprint,
+            facts.digest,
+            self._lastmod(path, listed, verdict),
+            pending.event if pending else next(events, None),
+            facts.inputs if facts.is_plain else "",
         )
 
-    def _verdict(
-        self, path: str, listed: Listed
-    ) -> tuple[Change | None, tuple[str, ...], list[Record]]:
-        """The page's change, the parts that differ, and the records whose dates still hold."""
-        change, parts = None, tuple[str, ...]()
-        same: list[Record] = []
-        is_newest_outdated = False
-        for baseline in self._baselines:
-            record = baseline.record_of(path)
-            if record is None:
-                change = Change.ADDED
-            elif differing := baseline.differences(record, listed):
-                change = change or Change.CHANGED
-                parts = tuple(part for part in PARTS if part in parts + differing)
-                is_newest_outdated = is_newest_outdated or not same
-            else:
-                change = change or baseline.presumed
-                same.append(record)
-        return change, parts if change is Change.CHANGED else (), [] if is_newest_outdated else same
+    def _lastmod(self, path: str, listed: Listed, verdict: _Verdict) -> int | None:
+        same = verdict.same or _verdict(self._for_dates, path, listed).same
+        dates = [min(record.lastmod, self._now) for record in same if record.lastmod is not None]
+        if not dates and verdict.change is Change.CHANGED:
+            return self._now
+        declared = listed.page.declared.modified
+        if declared is not None and declared <= self._now:
+            dates.append(declared)
+        is_new = verdict.change is Change.ADDED and not verdict.same
+        return max(dates, default=self._now if is_new else None)
 
-    def _debt_under_removal(self, path: str, removal: Pending) -> Pending | None:
-        """What a page that is back still owes: not its removal, but whatever came before."""
+    def _pending_before_removal(self, path: str, removal: Pending) -> Pending | None:
+        """Give what is pending for a page that is back: not its removal, but what preceded it."""
         for baseline in self._baselines:
-            debt = baseline.owed.get(path)
-            if debt and debt.event.change is not Change.REMOVED:
-                return debt
-            if debt and debt.covers_earlier and (event := baseline.removed[path].record.event):
-                return Pending(event, removal.since)
+            change = baseline.pending.get(path)
+            if change and change.event.change is not Change.REMOVED:
+                return change
+            if change and change.covers_earlier and (event := baseline.removed[path].record.event):
+                return Pending(event._replace(build=self._circumstances.build), removal.since)
         return None
 
     def remove_the_rest(self) -> None:
-        diff, newest = self.diff, self._baselines[0]
+        diff = self.diff
         gone: dict[str, Record] = {}
         is_mass = False
         for baseline in reversed(self._baselines):
@@ -159,38 +186,61 @@ class _Comparison:
             gone |= missing
             diff.removed |= {p: r for p, r in baseline.removed.items() if p not in diff.pages}
 
+        hold = PendingState.HELD_AS_MASS_REMOVAL if is_mass else PendingState.HELD_FOR_ERRORS
         for path, record in gone.items():
-            if path in newest.removed and path in newest.owed:
-                if newest.owed[path].standing not in HELD:
-                    diff.changes[path] = newest.removed[path].event
-                continue
-            event, earlier = self._event(Change.REMOVED, ()), self._debts.get(path)
-            standing = (
-                PendingState.HELD_AS_MASS_REMOVAL if is_mass else PendingState.HELD_FOR_ERRORS
-            )
-            since = min(earlier.since, self._now) if earlier else self._now
+            event = diff.changes[path] = self._event(Change.REMOVED, ())
             diff.removed[path] = Removal(record, event)
-            self._debts[path] = self._debt(event, since, standing, earlier is not None)
+            if (earlier := self._inherited.get(path)) is None:
+                self._inherited[path] = self._pending(event, self._now, hold)
+            else:
+                is_released = earlier.event.change is Change.REMOVED and not earlier.is_held
+                state = PendingState.DUE if is_released else hold
+                since = min(earlier.since, self._now)
+                covers_earlier = earlier.covers_earlier or earlier.event.change != Change.REMOVED
+                self._inherited[path] = self._pending(event, since, state, covers_earlier)
 
-        for path, removal in list(diff.removed.items()):
-            debt = self._debts.get(path)
-            if debt and debt.event.change is not Change.REMOVED:
-                debt = None  # an older baseline's, settled by the removal that followed it
-            if self._now - removal.event.time > (UNSENT_REMOVALS_KEPT if debt else REMOVALS_KEPT):
-                del diff.removed[path]
-                diff.expired += debt is not None
-            elif debt and self._may_release(debt):
-                # A new event, so that `submit --since` finds it at the time of its release.
+        for path in list(diff.removed):
+            self._carry_removal(path)
+
+    def _carry_removal(self, path: str) -> None:
+        diff, pending = self.diff, self._inherited.get(path)
+        removal = diff.removed[path]
+        if pending and pending.event.change is not Change.REMOVED:
+            pending = None  # It is an older baseline's, and the removal that followed was sent.
+        if self._now - removal.event.time > (UNSENT_REMOVALS_KEPT if pending else REMOVALS_KEPT):
+            del diff.removed[path]
+            diff.expired += pending is not None
+        elif pending:
+            if self._may_release(pending):
+                # The event is new, so that `submit --since` finds it at the time of its release.
                 event = diff.changes[path] = self._event(Change.REMOVED, ())
-                diff.removed[path] = removal._replace(event=event)
-                diff.owed[path] = self._debt(
-                    event, debt.since, PendingState.DUE, debt.covers_earlier
-                )
-            elif debt:
-                diff.owed[path] = debt
+                state = PendingState.DUE
+                pending = self._pending(event, pending.since, state, pending.covers_earlier)
+            diff.removed[path] = removal._replace(event=pending.event)
+            diff.pending[path] = pending
 
-    def _may_release(self, debt: Pending) -> bool:
+    def _may_release(self, removal: Pending) -> bool:
         circumstances = self._circumstances
         if circumstances.allow_mass_removal:
-            return debt.standing in HELD
-        return debt.standing is PendingState.HELD_FOR_ERRORS and not circumstances.logged_errors
+            return removal.is_held
+        return removal.state is PendingState.HELD_FOR_ERRORS and not circumstances.logged_errors
+
+
+def _verdict(baselines: Sequence[Baseline], path: str, listed: Listed) -> _Verdict:
+    change, parts = None, tuple[str, ...]()
+    same: list[Record] = []
+    is_newest_outdated = False
+    for baseline in baselines:
+        record = baseline.record_of(path)
+        if record is None:
+            change = Change.ADDED
+        elif differing := baseline.differences(record, listed):
+            change = change or Change.CHANGED
+            parts = tuple(part for part in PARTS if part in parts + differing)
+            is_newest_outdated = is_newest_outdated or not same
+        else:
+            change = change or baseline.presumed
+            same.append(record)
+    return _Verdict(
+        change, parts if change is Change.CHANGED else (), [] if is_newest_outdated else same
+    )

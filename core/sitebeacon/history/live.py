@@ -1,148 +1,156 @@
-"""Asking the live site about the previous build."""
+"""Asking the live site about the previous build. Each `Unknown` here names the URL concerned."""
 
-import contextlib
 import dataclasses
-import itertools
+import re
 import time
-from collections.abc import Iterator
 
 from sitebeacon import limits, urls
 from sitebeacon._support import files, http, values
 from sitebeacon._support.clock import TimeBudget
+from sitebeacon._support.http import Absent, Present, Unknown
 from sitebeacon.history import sitemap_reader
 from sitebeacon.history.sitemap_reader import InvalidSitemap, SitemapFile
 from sitebeacon.manifest import codec
 from sitebeacon.manifest.model import FILE_NAME, Manifest
 from sitebeacon.selection.robots import Robots
 
-_TRIES_AT_BAD_JSON = 3
+_FEW_ATTEMPTS = 3
 _LEAST_TIME_FOR_SITEMAPS = 10.0
+_TITLE = re.compile(rb"<title[^<>]*>([^<]*)", re.IGNORECASE)
 
 
-class Unreadable(Exception):
-    """Something is there, or may be, but it cannot be read."""
-
-    def __init__(self, url: str, why: object) -> None:
-        super().__init__(f"{url} cannot be read: {why}")
-        self.is_offline = isinstance(why, http.FetchError) and why.temporary
-        self.is_hopeless = isinstance(why, http.FetchError) and not why.temporary
-        self.is_corrupt = isinstance(why, codec.InvalidManifest)
+@dataclasses.dataclass(frozen=True)
+class Damaged(Unknown):
+    """The host served something that is not a whole manifest."""
 
 
 @dataclasses.dataclass
 class LiveSitemap:
     dates: dict[str, int | None]
-    """By path. Only our own dates are kept: other tools write the day of the build."""
+    """The dates by path. Only our own are kept, since other tools write the day of the build."""
     is_ours: bool
 
 
 @dataclasses.dataclass
 class LiveView:
-    manifest: Manifest | None = None
+    manifest: Manifest | Absent | Unknown
+    robots: str | Unknown
+    """The text of robots.txt, which is empty if the host has none."""
     sitemap: LiveSitemap | None = None
-    """Looked for only when there is no manifest."""
-    robots: str | None = None
-    fault: Unreadable | None = None
+    """The sitemap is looked for only when no manifest was read."""
     wait_left: float = 0.0
 
 
 def survey(site: str, manifest_url: str, sitemap_file: str, budget: TimeBudget) -> LiveView:
-    view = LiveView()
-    try:
-        view.manifest = _persist_with_manifest(site, manifest_url, budget)
-    except Unreadable as fault:
-        view.fault = fault
-    if not (view.fault and view.fault.is_offline):
-        with contextlib.suppress(http.FetchError):
-            reply = http.get(urls.origin(site) + "/robots.txt", budget)
-            if reply.status == 200 and not is_html(reply):
-                view.robots = files.decode(reply.body)
-    if view.manifest is None:
-        try:
-            view.sitemap = _find_sitemap(site, sitemap_file, Robots(view.robots or ""), budget)
-        except Unreadable as fault:
-            view.fault = view.fault or fault
+    manifest = budget.retry(lambda: fetch_manifest(manifest_url, budget))
+    if isinstance(manifest, Unknown) and manifest.may_be_absent:
+        manifest = _absent_if_site_is_open(site, manifest, budget)
+    if isinstance(manifest, Unknown) and manifest.is_offline:
+        view = LiveView(manifest, robots=manifest)
+    else:
+        is_open = not isinstance(manifest, Unknown)
+        view = LiveView(manifest, fetch_robots(site, budget, is_site_open=is_open))
+    if not isinstance(manifest, Manifest):
+        _add_sitemap(view, site, sitemap_file, budget)
     view.wait_left = budget.left
     return view
 
 
-def is_html(reply: http.Reply) -> bool:
-    """Some hosts answer every missing path with the home page and 200."""
-    return files.decode(reply.body[:256]).lstrip().startswith("<")
+def _add_sitemap(view: LiveView, site: str, sitemap_file: str, budget: TimeBudget) -> None:
+    robots = Robots(view.robots if isinstance(view.robots, str) else "")
+    sitemap = _find_sitemap(site, sitemap_file, robots, budget)
+    manifest = view.manifest
+    if isinstance(sitemap, LiveSitemap):
+        view.sitemap = sitemap
+        # A host that serves another tool's sitemap is open, and has never had our manifest.
+        if isinstance(manifest, Unknown) and manifest.may_be_absent and not sitemap.is_ours:
+            view.manifest = Absent(manifest.why)
+            view.robots = fetch_robots(site, budget, is_site_open=True)
+    elif isinstance(sitemap, Unknown) and isinstance(manifest, Absent):
+        view.manifest = sitemap  # Without either, a new site cannot be told from an old one.
 
 
-def fetch(url: str, budget: TimeBudget, limit: int, *, retry: bool = True) -> http.Reply | None:
-    """A reply of 200 or 403, which from S3 means "missing" too; None for a 404 or 410."""
+def fetch_manifest(url: str, budget: TimeBudget) -> Manifest | Absent | Unknown:
+    """Make one attempt to read a manifest."""
+    fetched = http.fetch_text_once(url, budget, limits.MANIFEST_BYTES)
+    if not isinstance(fetched, Present):
+        return _about(url, fetched) if isinstance(fetched, Unknown) else fetched
     try:
-        if retry:
-            reply = http.with_retries(lambda: http.get(url, budget, limit), budget)
-        else:
-            reply = http.get(url, budget, limit)
-    except http.FetchError as error:
-        raise Unreadable(url, error) from None
-    if reply.status not in (200, 403, 404, 410):
-        raise Unreadable(url, f"the host answers {reply.status}")
-    return reply if reply.status in (200, 403) else None
-
-
-def fetch_manifest(url: str, budget: TimeBudget, *, retry: bool = True) -> Manifest | None:
-    return _manifest_in(fetch(url, budget, limits.MANIFEST_BYTES, retry=retry), url)
-
-
-def manifest_at_or_above(url: str, budget: TimeBudget) -> Manifest | None:
-    """For a URL that may be a page's and not its site's."""
-    folder = url
-    while not (manifest := fetch_manifest(folder + FILE_NAME, budget, retry=False)):
-        if urls.is_host_root(folder):
-            break
-        folder = folder.rsplit("/", 2)[0] + "/"
-    return manifest
-
-
-def _manifest_in(reply: http.Reply | None, url: str) -> Manifest | None:
-    if reply is None or reply.status != 200 or is_html(reply):
-        return None
-    try:
-        return codec.decode(reply.body, url)
+        return codec.decode(fetched.body, url)
     except codec.InvalidManifest as error:
-        raise Unreadable(url, error) from None
+        # It may have been caught in the middle of an upload.
+        reply = http.Reply(200, b"", fetched.headers, fetched.url)
+        return Damaged(f"{url} cannot be read: {error}", max_attempts=_FEW_ATTEMPTS, reply=reply)
 
 
-def _persist_with_manifest(site: str, url: str, budget: TimeBudget) -> Manifest | None:
-    tries = itertools.count(1)
-    while True:
-        reply = fetch(url, budget, limits.MANIFEST_BYTES)
-        if reply and reply.status == 403:
-            home = fetch(site, budget, limits.PAGE_BYTES)
-            if home and home.status == 403:
-                raise Unreadable(url, "the host answers 403, for the home page too")
-        try:
-            return _manifest_in(reply, url)
-        except Unreadable:  # it may have been caught in mid-upload
-            if (attempt := next(tries)) == _TRIES_AT_BAD_JSON or not budget.pause(attempt):
-                raise
+def manifest_at_or_above(url: str, budget: TimeBudget) -> Manifest | Absent | Unknown:
+    """Find the manifest from a URL that may be a page's and not its site's."""
+    found = fetch_manifest(url + FILE_NAME, budget)
+    if http.seems_absent(found) and not urls.is_host_root(url):
+        return manifest_at_or_above(url.rsplit("/", 2)[0] + "/", budget)
+    return found
+
+
+def fetch_robots(site: str, budget: TimeBudget, *, is_site_open: bool = False) -> str | Unknown:
+    """Fetch the text of the host's robots.txt, which is empty if there is none."""
+    url = urls.origin(site) + "/robots.txt"
+
+    def attempt() -> http.Fetched:
+        fetched = http.fetch_text_once(url, budget)
+        if isinstance(fetched, Unknown):  # The rest of the budget is kept for sending.
+            return dataclasses.replace(_about(url, fetched), max_attempts=_FEW_ATTEMPTS)
+        return fetched
+
+    fetched = budget.retry(attempt)
+    if isinstance(fetched, Unknown) and fetched.may_be_absent:
+        fetched = Absent("") if is_site_open else _absent_if_site_is_open(site, fetched, budget)
+    if isinstance(fetched, Unknown):
+        return fetched
+    return files.decode(fetched.body) if isinstance(fetched, Present) else ""
+
+
+def _about(url: str, unknown: Unknown) -> Unknown:
+    return dataclasses.replace(unknown, why=f"{url} cannot be read: {unknown.why}")
+
+
+def _absent_if_site_is_open(site: str, unknown: Unknown, budget: TimeBudget) -> Absent | Unknown:
+    """A 403 or a web page means "not found" only if the home page gets a different answer."""
+    home, reply = http.fetch(site, budget, limits.PAGE_BYTES), unknown.reply
+    if isinstance(home, Unknown):
+        return dataclasses.replace(unknown, why=f"{unknown.why}, and the home page is closed too")
+    if reply and reply.status == 200 and isinstance(home, Present):
+        if _title_or_body(home.body) == _title_or_body(reply.body):
+            seen = "the same one for every address, such as a maintenance page"
+            if home.url != site:
+                seen = f"after redirecting to {home.url.partition('?')[0]}, perhaps a login"
+            return dataclasses.replace(unknown, why=f"{unknown.why} ({seen})")
+    return Absent(unknown.why)
+
+
+def _title_or_body(page: bytes) -> bytes:
+    """A maintenance or login page may differ from one request to the next, but not in its title."""
+    return title[1] if (title := _TITLE.search(page)) else page
 
 
 def _find_sitemap(
     site: str, sitemap_file: str, robots: Robots, budget: TimeBudget
-) -> LiveSitemap | None:
+) -> LiveSitemap | Absent | Unknown:
     names = (sitemap_file, "sitemap.xml", "sitemap.xml.gz", "sitemap.txt")
     declared = filter(None, (urls.resolve(site, link) for link in robots.sitemaps[:5]))
     for url in dict.fromkeys([*(site + name for name in names), *declared]):
-        if urls.below(site, url) is None:
+        parts = Absent("") if urls.below(site, url) is None else fetch_sitemaps(url, budget)
+        if isinstance(parts, Unknown):
+            return parts
+        if isinstance(parts, Absent):
             continue
-        found = None
-        for _, sitemap in walk_sitemaps(url, budget):
-            found = found or LiveSitemap({}, sitemap.is_ours)
-            for location in () if sitemap.is_index else sitemap.locations:
+        found = LiveSitemap({}, parts[url].is_ours)
+        for part in parts.values():
+            for location in () if part.is_index else part.locations:
                 path = urls.below(site, urls.resolve(site, location.url) or "")
                 if location.url and path is not None and urls.is_clean_path(path):
                     found.dates[path] = _moment(location.lastmod) if found.is_ours else None
-            if len(found.dates) > limits.SITE_URLS:
-                raise Unreadable(url, f"it lists over {limits.SITE_URLS:,} URLs")
-        if found:
-            return found
-    return None
+        return found
+    return Absent("the site has no sitemap")
 
 
 def _moment(lastmod: str | None) -> int | None:
@@ -152,26 +160,36 @@ def _moment(lastmod: str | None) -> int | None:
         return None
 
 
-def walk_sitemaps(start: str, budget: TimeBudget) -> Iterator[tuple[str, SitemapFile]]:
-    """A sitemap and, if it is an index, its parts on the same host. Nothing if it is missing."""
+def fetch_sitemaps(start: str, budget: TimeBudget) -> dict[str, SitemapFile] | Absent | Unknown:
+    """Fetch a sitemap and, if it is an index, its parts on the same host. They are keyed by URL."""
     deadline = time.monotonic() + max(budget.left, _LEAST_TIME_FOR_SITEMAPS)
+    found: dict[str, SitemapFile] = {}
     queue = [start]
+
+    def refusal(url: str, why: str) -> Unknown:
+        return _about(url, Unknown(why, is_temporary=False))
+
     for url in queue:
         if time.monotonic() > deadline:
-            raise Unreadable(start, "its parts take longer to fetch than max_wait allows")
-        reply = fetch(url, budget, limits.SITEMAP_BYTES)
+            return refusal(start, "its parts take longer to fetch than max_wait allows")
+        fetched = http.fetch(url, budget, limits.SITEMAP_BYTES)
+        if isinstance(fetched, Unknown) and not fetched.may_be_absent:
+            return _about(url, fetched)
         try:
-            sitemap = sitemap_reader.parse(reply.body) if reply and reply.status == 200 else None
+            sitemap = sitemap_reader.parse(fetched.body) if isinstance(fetched, Present) else None
         except InvalidSitemap as error:
-            raise Unreadable(url, error) from None
+            return refusal(url, str(error))
+        if sitemap is None and url == start:
+            return Absent(f"{start} is not there")
         if sitemap is None:
-            if url == start:
-                return
-            raise Unreadable(url, f"it is missing, although {start} lists it")
-        yield url, sitemap
+            return refusal(url, f"it is missing, although {start} lists it")
+        found[url] = sitemap
+        if sum(len(each.locations) for each in found.values()) > limits.SITE_URLS:
+            return refusal(start, f"it lists over {limits.SITE_URLS:,} URLs")
         for location in sitemap.locations if sitemap.is_index else ():
             part = urls.resolve(url, location.url)
             if part and urls.host(part) == urls.host(start) and part not in queue:
                 queue.append(part)
             if len(queue) > limits.FETCHED_SITEMAPS:
-                raise Unreadable(start, f"it has over {limits.FETCHED_SITEMAPS} parts")
+                return refusal(start, f"it has over {limits.FETCHED_SITEMAPS} parts")
+    return found

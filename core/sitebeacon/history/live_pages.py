@@ -78,10 +78,9 @@ class LivePages:
     def _get(self, path: str, digest: str) -> LivePage:
         url = self._site + path
         seconds = min(self._budget.request_timeout, _LONGEST_REQUEST)
-        try:
-            reply = http.get(url, TimeBudget(seconds, hurried=True), limits.PAGE_BYTES)
-        except http.FetchError as error:
-            return LivePage(path, problem=str(error))
+        reply = http.get(url, TimeBudget(seconds, retries=False), limits.PAGE_BYTES)
+        if isinstance(reply, http.Unknown):
+            return LivePage(path, problem=reply.why)
         if reply.status == 429:
             self._why_stopped = _TOO_MANY_REQUESTS
             return LivePage(path, problem=_TOO_MANY_REQUESTS)

@@ -1,46 +1,54 @@
-"""`state_dir`: what this machine remembers. Losing it, or failing to write it, loses no change.
-
-docs/manifest.md lists its files.
-"""
+"""`state_dir`: what this machine remembers. docs/manifest.md lists its files."""
 
 import contextlib
 import json
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from sitebeacon._support import files
+from sitebeacon._support.clock import DAY
 from sitebeacon._support.messages import Log
 from sitebeacon.content.facts import digest_of
 from sitebeacon.errors import SitebeaconError
-from sitebeacon.manifest.model import FILE_NAME, Pending, PendingState
+from sitebeacon.history.pending import Backlog, Deploy, Receipts, backlog_of
+from sitebeacon.manifest import codec
+from sitebeacon.manifest.model import FILE_NAME, Manifest, Pending
 
 REPORT = "report.json"
 _LOCK_SECONDS = 900
-_KEEP_SECONDS = 7 * 86400  # as long as a CDN may serve an old manifest
+_KEEP_SECONDS = 7 * DAY  # A CDN may serve an old manifest for this long.
+# The files are named one by one, since the owner may keep others in the same folder.
+_GITIGNORE = f"/.gitignore\n/{REPORT}\n/sites/\n".encode()
 
 
 class State:
-    def __init__(self, state_dir: Path, site: str, log: Log, *, is_rehearsal: bool = False) -> None:
-        """What a loopback endpoint took in a rehearsal is still owed to a real one."""
-        self._receipts = "rehearsals" if is_rehearsal else "receipts"
+    def __init__(self, state_dir: Path, site: str, log: Log, sandbox: str | None = None) -> None:
+        """`sandbox` is the endpoint of a rehearsal, whose records count for that endpoint alone."""
         self._root = state_dir
         self._folder = state_dir / "sites" / digest_of(site.encode())
+        self._sandbox = sandbox and digest_of(sandbox.encode())
         self._log = log
         self._has_warned = False
-        self.manifest = self._folder / FILE_NAME
+        self.last_build = self._folder / FILE_NAME
+        self.last_live = self._folder / "last-live.json"
+        self.last_sent = self._folder / "last-sent.json"
         self.cache = self._folder / "pages.cache"
         self.report = state_dir / REPORT
 
     def save(self, path: Path, content: bytes | Iterable[bytes]) -> None:
         try:
-            if not (ignore := self._root / "sites" / ".gitignore").exists():
-                files.write(ignore, b"*\n")
+            if not (ignore := self._root / ".gitignore").exists():
+                files.write(ignore, _GITIGNORE)
             files.write(path, content)
         except (SitebeaconError, OSError) as error:
             if not self._has_warned:
                 self._log.warn(f"state_dir is not kept up to date. {error}")
             self._has_warned = True
+
+    def discard(self, path: Path) -> None:
+        with contextlib.suppress(OSError):
+            path.unlink()
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -57,8 +65,14 @@ class State:
                     "Stop it, or give each build its own state_dir."
                 ) from None
             except (OSError, NotImplementedError):
-                pass  # `save` reports a folder that cannot be written
+                pass  # `save` reports a folder that cannot be written.
             yield
+
+    def read_last_build(self) -> Manifest | None:
+        try:
+            return codec.decode(read_bytes(self.last_build) or b"", str(self.last_build))
+        except codec.InvalidManifest:
+            return None
 
     def record_settings(self, settings: Mapping[str, object]) -> None:
         self.save(self._folder / "settings.json", json.dumps(settings, indent=1).encode())
@@ -66,55 +80,73 @@ class State:
     def recorded_settings(self) -> dict[str, object]:
         return read_json(self._folder / "settings.json")
 
-    def add_receipts(self, debts: Mapping[str, Pending], *, confirmed: bool) -> None:
+    def record_build(self, build: str, *, is_local: bool) -> None:
+        """Note a build that has not sent. A local one is sent from this machine or not at all."""
+        self.save(self._folder / ("local-builds" if is_local else "ci-builds") / build, b"")
+
+    def record_attempt(self, build: str) -> None:
+        """Note that this machine has begun to send for a build, after its deploy."""
+        self.save(self._folder / ("rehearsals" if self._sandbox else "unfinished") / build, b"")
+
+    @property
+    def local_builds(self) -> set[str]:
+        return {file.name for file in self._files("local-builds")}
+
+    @property
+    def ci_builds(self) -> set[str]:
+        return {file.name for file in self._files("ci-builds")}
+
+    @property
+    def attempted_builds(self) -> set[str]:
+        return {file.name for file in self._files_for_endpoint("unfinished") if not file.suffix}
+
+    def add_receipts(self, changes: Mapping[str, Pending], *, confirmed: bool) -> None:
         by_build: dict[str, list[str]] = {}
-        for path, debt in debts.items():
-            by_build.setdefault(debt.event.build, []).append(path)
-        by_build.pop("", None)  # asked for by hand, and owed by no build
+        for path, change in changes.items():
+            by_build.setdefault(change.event.build, []).append(path)
+        by_build.pop("", None)  # These were named on the command line, and belong to no build.
+        folder = self._folder / ("rehearsals" if self._sandbox else "receipts")
         for build, paths in by_build.items():
-            receipt = json.dumps({"confirmed" if confirmed else "unconfirmed": paths}).encode()
-            self.save(self._folder / self._receipts / f"{build}-{digest_of(receipt)}.json", receipt)
+            fields = {"confirmed" if confirmed else "unconfirmed": paths, "sandbox": self._sandbox}
+            receipt = json.dumps(fields).encode()
+            self.save(folder / f"{build}-{digest_of(receipt)}.json", receipt)
 
-    def outstanding(self, owed: Mapping[str, Pending]) -> dict[str, Pending]:
-        """The debts that no receipt clears."""
-        left = dict(owed)
-        builds = {debt.event.build for debt in owed.values()}
-        for file in self._entries("receipts", self._receipts):
-            if (build := file.name.partition("-")[0]) not in builds:
-                continue
-            for outcome, paths in read_json(file).items():
-                for path in map(str, paths if isinstance(paths, list) else ()):
-                    if path not in left or left[path].event.build != build:
-                        continue
-                    if outcome == "confirmed":
-                        del left[path]
-                    else:
-                        left[path] = left[path]._replace(standing=PendingState.UNCONFIRMED)
-        return left
+    def backlog(self, manifest: Manifest, deploy: Deploy, sending: Collection[str] = ()) -> Backlog:
+        """Apply this machine's receipts to a manifest. It is about to send for `sending`."""
+        builds = manifest.builds_in_use
+        paths: dict[str, dict[str, set[str]]] = {"confirmed": {}, "unconfirmed": {}}
+        for file in self._files_for_endpoint("receipts"):
+            receipt = read_json(file) if (build := _build_of(file)) in builds else {}
+            if receipt.get("sandbox") in (None, self._sandbox):
+                for kind, by_build in paths.items():
+                    if isinstance(listed := receipt.get(kind), list):
+                        by_build.setdefault(build, set()).update(map(str, listed))
+        responsible_for = {*self.local_builds, *self.attempted_builds, *sending}
+        receipts = Receipts(paths["confirmed"], paths["unconfirmed"], responsible_for)
+        return backlog_of(manifest, deploy, receipts)
 
-    def begin_sending(self, build: str) -> None:
-        self.save(self._folder / "unfinished" / build, b"")
-
-    def end_sending(self, build: str) -> None:
-        with contextlib.suppress(OSError):
-            (self._folder / "unfinished" / build).unlink()
-
-    def is_unfinished(self, build: str) -> bool:
-        return any(file.name == build for file in self._entries("unfinished"))
-
-    def prune(self, builds_in_use: set[str]) -> None:
-        for file in self._entries("receipts", "rehearsals", "unfinished"):
+    def prune(self, builds_in_use: Collection[str]) -> None:
+        folders = ("receipts", "rehearsals", "unfinished", "local-builds", "ci-builds")
+        for file in self._files(*folders):
             with contextlib.suppress(OSError):
                 is_old = file.stat().st_mtime < time.time() - _KEEP_SECONDS
-                if is_old and file.name.partition("-")[0] not in builds_in_use:
+                if is_old and _build_of(file) not in builds_in_use:
                     file.unlink()
 
-    def _entries(self, *folders: str) -> list[Path]:
-        entries: list[Path] = []
-        for name in set(folders):
+    def _files_for_endpoint(self, folder: str) -> list[Path]:
+        """A rehearsal sees the real records as well as its own. A real run sees only the real."""
+        return self._files(folder, "rehearsals") if self._sandbox else self._files(folder)
+
+    def _files(self, *folders: str) -> list[Path]:
+        found: list[Path] = []
+        for name in folders:
             with contextlib.suppress(OSError):
-                entries += (self._folder / name).iterdir()
-        return entries
+                found += (self._folder / name).iterdir()
+        return found
+
+
+def _build_of(file: Path) -> str:
+    return file.name.partition("-")[0]
 
 
 def read_bytes(path: Path) -> bytes | None:
@@ -125,7 +157,7 @@ def read_bytes(path: Path) -> bytes | None:
 
 
 def read_json(path: Path) -> dict[str, object]:
-    """A JSON object; empty if the file is missing or damaged."""
+    """Read a JSON object. It is empty if the file is missing or damaged."""
     try:
         document = json.loads(files.decode(read_bytes(path) or b""))
     except (ValueError, RecursionError):

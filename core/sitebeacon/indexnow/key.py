@@ -1,21 +1,19 @@
-"""The key file: where it is, what it vouches for, and whether the live site serves it."""
+"""The key file: where it is, which URLs it covers, and whether the live site serves it."""
 
 import dataclasses
 import glob
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import unquote
 
 from sitebeacon import urls
 from sitebeacon._support import files, http
-from sitebeacon._support.clock import TimeBudget
+from sitebeacon._support.clock import Failure, OnWait, TimeBudget
 from sitebeacon.errors import SettingsError
 from sitebeacon.settings import Settings, parsers
 
 
-class Fault(NamedTuple):
-    text: str
-    is_absence: bool
+@dataclasses.dataclass(frozen=True)
+class KeyNotLive(Failure):
     """The host answered, and the key is not there."""
 
 
@@ -24,7 +22,7 @@ class KeyFile:
     key: str
     url: str
     file: str | None
-    """Its place in the built site; None when it is hosted elsewhere."""
+    """The file's place in the built site, or None if it is hosted elsewhere."""
 
     @classmethod
     def of(cls, site: str, settings: Settings) -> "KeyFile | None":
@@ -47,7 +45,7 @@ class KeyFile:
 
     @property
     def scope(self) -> str:
-        """The folder whose URLs this file vouches for."""
+        """The folder whose URLs this file covers."""
         return self.url.partition("?")[0].rpartition("/")[0] + "/"
 
     @property
@@ -69,19 +67,29 @@ class KeyFile:
             )
         files.write(target, self.key.encode())
 
-    def fault_in(self, reply: http.Reply) -> str | None:
-        if reply.status != 200:
-            return f"{self.url} answers {reply.status}"
-        return None if text_of(reply.body) == self.key else f"{self.url} does not hold the key"
+    def verify(self, budget: TimeBudget, on_wait: OnWait | None = None) -> Failure | None:
+        """Say why an engine could not verify the key. With `on_wait`, wait for it to go live."""
 
-    def live_fault(self, budget: TimeBudget) -> Fault | None:
-        """Why an engine could not verify the key now; None if it could."""
-        try:
-            reply = http.with_retries(lambda: http.get(self.url, budget), budget)
-        except http.FetchError as error:
-            return Fault(f"{self.url} cannot be read: {error}", is_absence=False)
-        text = self.fault_in(reply)
-        return Fault(text, is_absence=not reply.is_temporary_failure) if text else None
+        def attempt() -> Failure | None:
+            failure = self.examine(http.fetch_text_once(self.url, budget))
+            if isinstance(failure, KeyNotLive):
+                return dataclasses.replace(failure, is_temporary=on_wait is not None)
+            return failure
+
+        return budget.retry(attempt, on_wait)
+
+    def examine(self, fetched: http.Fetched) -> Failure | None:
+        """Judge what the host serves at the key file's URL."""
+        if isinstance(fetched, http.Present):
+            is_right = text_of(fetched.body) == self.key
+            return None if is_right else self._not_live("it does not hold the key")
+        if isinstance(fetched, http.Absent) or fetched.may_be_absent:
+            return self._not_live(fetched.why)
+        why = f"the key cannot be checked, as {self.url} cannot be read: {fetched.why}"
+        return Failure(why, is_temporary=fetched.is_temporary, retry_after=fetched.retry_after)
+
+    def _not_live(self, why: str) -> KeyNotLive:
+        return KeyNotLive(f"the key file is not live yet ({self.url}: {why})")
 
 
 def text_of(key_file: bytes) -> str:
@@ -89,12 +97,20 @@ def text_of(key_file: bytes) -> str:
 
 
 def text_if_small(file: Path) -> str | None:
-    """What a file holds, if it is small enough to be a key file."""
+    """Give the text of a file, if it is small enough to be a key file."""
     return text_of(file.read_bytes()) if file.is_file() and file.stat().st_size < 1024 else None
 
 
+def key_in(output: Path, file: str, location: str | None) -> str | None:
+    """Give the key that a built file holds, if it is a key file by its name or by `location`."""
+    is_named = file == (location or "").removeprefix("./").lstrip("/")
+    text = text_if_small(output / file) if is_named or file.endswith(".txt") else None
+    is_key = text and parsers.KEY.fullmatch(text) and (is_named or text in Path(file).name)
+    return text if is_key else None
+
+
 def find_key(output: Path, location: str | None) -> str | None:
-    """The key of a built site, read from its key file, unless there are several."""
+    """Read the key of a built site from its key file, unless there are several."""
     pattern = glob.escape(location or "/").replace("<key>", "*")
     pattern = (f"{pattern}*.txt" if pattern.endswith("/") else pattern).lstrip("/")
     if parsers.is_url(pattern):

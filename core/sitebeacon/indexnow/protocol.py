@@ -1,14 +1,14 @@
 """The IndexNow protocol: one request, and what its answer means."""
 
+import dataclasses
 import json
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 from urllib.parse import urlencode
 
 from sitebeacon import urls
 from sitebeacon._support import http
-from sitebeacon._support.clock import TimeBudget
+from sitebeacon._support.clock import Failure, TimeBudget
 from sitebeacon.indexnow.key import KeyFile
 
 _STILL_VERIFYING = "SiteVerificationNotCompleted"
@@ -30,50 +30,51 @@ _REMEDY_BY_STATUS = {
 }
 
 
-class Answer(NamedTuple):
-    status: int | None
-    failure: str | None = None
-    """What went wrong and what to do; None if the URLs were accepted."""
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Refusal(Failure):
+    """The URLs were not accepted. `why` says what went wrong and what to do."""
+
+    is_about_batch: bool = False
+    """Whether other URLs might still be accepted."""
 
 
 def submit(
     batch: Sequence[str], key_file: KeyFile, endpoint: str, budget: TimeBudget, *, by_get: bool
-) -> Answer:
+) -> int | Refusal:
+    """Send one batch of URLs, and give the status with which the engine accepted it."""
+    address, body = endpoint.replace(urls.encode("<key>"), key_file.key), None
     proof = {"key": key_file.key}
     if not key_file.is_at_default_place:
         proof["keyLocation"] = key_file.url
     if by_get:
         (url,) = batch
-        address = endpoint + ("&" if "?" in endpoint else "?") + urlencode({"url": url, **proof})
-        body = None
+        address += ("&" if "?" in address else "?") + urlencode({"url": url, **proof})
     else:
-        address = endpoint
         body = json.dumps({"host": urls.host(key_file.url), **proof, "urlList": batch}).encode()
-    try:
-        reply = http.with_retries(
-            lambda: http.request(address, budget, json=body), budget, _may_pass
-        )
-    except http.FetchError as error:
-        remedy = "Check the network and the endpoint setting"
-        return Answer(None, f"{urls.host(endpoint)} was not reached: {error}. {remedy}")
-    return Answer(reply.status, None if 200 <= reply.status < 300 else _explain(reply))
+
+    def attempt() -> int | Refusal:
+        reply = http.request(address, budget, json=body)
+        if isinstance(reply, http.Unknown):
+            remedy = "Check the network and the endpoint setting"
+            why = f"{urls.host(endpoint)} was not reached: {reply.why}. {remedy}"
+            return Refusal(why, is_temporary=reply.is_temporary)
+        return reply.status if 200 <= reply.status < 300 else _refusal(reply)
+
+    return budget.retry(attempt)
 
 
-def _may_pass(reply: http.Reply) -> bool:
-    return reply.is_temporary_failure or (reply.status == 403 and _code(reply) == _STILL_VERIFYING)
-
-
-def _code(reply: http.Reply) -> str:
+def _refusal(reply: http.Reply) -> Refusal:
     found = re.search(rb'"errorCode"\s*:\s*"([A-Za-z]{1,60})"', reply.body)
-    return found[1].decode() if found else ""
-
-
-def _explain(reply: http.Reply) -> str:
-    code = _code(reply)
+    code = found[1].decode() if found else ""
     if reply.status >= 500:
         remedy = "the engine is in trouble. Try later, or choose another endpoint"
     else:
         remedy = _REMEDY_BY_CODE.get(code) or _REMEDY_BY_STATUS.get(
             reply.status, "that is not how IndexNow answers. Check the endpoint setting"
         )
-    return f"{' '.join(filter(None, (str(reply.status), code)))}: {remedy}"
+    return Refusal(
+        f"{reply.status} {code}".rstrip() + f": {remedy}",
+        is_temporary=reply.is_temporary_failure or code == _STILL_VERIFYING,
+        retry_after=reply.retry_after,
+        is_about_batch=reply.status in (400, 422),
+    )

@@ -87,8 +87,8 @@ def _verify(fields: dict[str, object], submitted: list[str]) -> None:
     key_file = KeyFile(key, urls.normalise(location or f"{urls.origin(first)}/{key}.txt"), None)
     if not all(key_file.covers(urls.normalise(url)) for url in submitted):
         raise _Refusal(422, "a URL lies outside the folder of keyLocation")
-    if fault := key_file.live_fault(TimeBudget(5, hurried=True)):
-        raise _Refusal(403, fault.text.replace(key_file.url, "the key file"))
+    if failure := key_file.verify(TimeBudget(5, retries=False)):
+        raise _Refusal(403, failure.why.replace(key, "<key>"))
 
 
 class Sandbox(ThreadingHTTPServer):

@@ -1,4 +1,4 @@
-"""Sending what is owed, batch by batch, and keeping track of each URL's fate."""
+"""Sending pending changes in batches, and keeping the result for each URL."""
 
 import dataclasses
 import enum
@@ -6,14 +6,17 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from sitebeacon import limits, urls
-from sitebeacon._support.clock import TimeBudget
+from sitebeacon._support.clock import OnWait, TimeBudget
 from sitebeacon.history.state import State
 from sitebeacon.indexnow import protocol
-from sitebeacon.indexnow.key import KeyFile
-from sitebeacon.manifest.model import HELD, Change, Pending, PendingState
+from sitebeacon.indexnow.key import KeyFile, KeyNotLive
+from sitebeacon.manifest.model import Change, Pending, PendingState
+from sitebeacon.settings import Settings
 
 
 class Outcome(enum.StrEnum):
+    """The values are those of `fate` in report.json."""
+
     SENT = "sent"
     UNCONFIRMED = "sent unconfirmed"
     PENDING = "owed"
@@ -36,92 +39,103 @@ HOLDS = {
     ),
 }
 _UNCONFIRMED = "the engine has not checked the key and neither have we, so it is sent once more"
-_ONLY_THAT_BATCH = (400, 422)
 
 
 @dataclasses.dataclass
 class Delivery:
-    """Debts on their way. They are keyed by path; one outside the site, by its whole URL."""
+    """The changes of one run. They are keyed by path, or by URL if they lie outside the site."""
 
     site: str
-    owed: Mapping[str, Pending]
+    changes: Mapping[str, Pending]
+    key_file: KeyFile | None = None
     results: dict[str, Result] = dataclasses.field(default_factory=dict)
     statuses: list[int] = dataclasses.field(default_factory=list)
+    """The engine's answer to each batch that it accepted."""
     failure: str | None = None
+    """What went wrong. A run has succeeded if, and only if, this is None."""
 
-    def url_of(self, path: str) -> str:
-        return path if path.startswith(("http://", "https://")) else self.site + path
-
-    def set_aside(self, key_file: KeyFile | None) -> None:
-        """Set aside what must wait and what no engine would take."""
+    def __post_init__(self) -> None:
+        """Set aside the changes that must wait, and those that no engine would take."""
+        key_file = self.key_file
         is_all_covered = key_file is None or key_file.covers(self.site)
-        for path, debt in self.owed.items():
-            if debt.standing in HELD:
-                self.results[path] = HOLDS[debt.standing]
+        for path, change in self.changes.items():
+            if change.is_held:
+                self.results[path] = HOLDS[change.state]
             elif key_file and (":" in path or not is_all_covered):
                 if not key_file.covers(url := self.url_of(path)):
                     is_foreign = urls.host(url) != urls.host(self.site)
                     where = "on another host" if is_foreign else f"outside {key_file.scope}"
-                    why = f"the key cannot vouch for a URL {where}"
+                    why = f"the key is not valid for a URL {where}"
                     self.results[path] = Result(Outcome.UNDELIVERABLE, why)
 
+    def url_of(self, path: str) -> str:
+        return path if path.startswith(("http://", "https://")) else self.site + path
+
     @property
-    def pending(self) -> list[str]:
-        return [path for path in self.owed if path not in self.results]
+    def due(self) -> list[str]:
+        """The paths that have no result yet."""
+        return [path for path in self.changes if path not in self.results]
 
     def settle(self, outcome: Outcome, why: str, paths: Iterable[str] | None = None) -> None:
-        """Give a fate to `paths`, or to all that have none."""
-        self.results |= dict.fromkeys(
-            self.pending if paths is None else paths, Result(outcome, why)
-        )
+        """Give a result to `paths`, or to all that are due."""
+        self.results |= dict.fromkeys(self.due if paths is None else paths, Result(outcome, why))
 
     def fail(self, why: str, paths: Iterable[str] | None = None) -> None:
         self.failure = why
         self.settle(Outcome.PENDING, why, paths)
 
     def send(
-        self,
-        key_file: KeyFile,
-        endpoint: str,
-        state: State,
-        budget: TimeBudget,
-        *,
-        is_key_checked: bool,
-        by_get: bool = False,
+        self, settings: Settings, state: State, budget: TimeBudget, on_wait: OnWait | None = None
     ) -> None:
-        pending = self.pending
-        for start in range(0, len(pending), limits.URLS_PER_REQUEST):
-            batch = pending[start : start + limits.URLS_PER_REQUEST]
+        """Check the key, then send what is due. With `on_wait`, wait for the key to go live."""
+        key_file, due = self.key_file, self.due
+        if key_file is None or not due:
+            return
+        failure = key_file.verify(budget, on_wait) if settings.verify_key else None
+        if isinstance(failure, KeyNotLive) and on_wait is None:
+            # This is no failure, since failing the build would keep the key from going live.
+            self.settle(
+                Outcome.HELD, f"{failure.why}. The first build after this deploy sends them"
+            )
+            return
+        if failure:
+            self.fail(failure.why)
+            return
+        by_get = len(due) == 1 and self.changes[due[0]].event.change is Change.REQUESTED
+        for start in range(0, len(due), limits.URLS_PER_REQUEST):
+            batch = due[start : start + limits.URLS_PER_REQUEST]
             addresses = list(map(self.url_of, batch))
-            status, failure = protocol.submit(addresses, key_file, endpoint, budget, by_get=by_get)
-            if status and not failure:
-                self._accept(batch, status, state, is_confirmed=is_key_checked or status == 200)
-                continue
-            is_isolated = status in _ONLY_THAT_BATCH
-            self.fail(str(failure), batch if is_isolated else None)
-            if not is_isolated:
+            answer = protocol.submit(addresses, key_file, settings.endpoint, budget, by_get=by_get)
+            if isinstance(answer, int):
+                self._accept(
+                    batch, answer, state, is_confirmed=settings.verify_key or answer == 200
+                )
+            elif answer.is_about_batch:
+                self.fail(answer.why, batch)
+            else:
+                self.fail(answer.why)
                 return
 
     def _accept(self, batch: list[str], status: int, state: State, *, is_confirmed: bool) -> None:
         self.statuses.append(status)
-        debts = {path: self.owed[path] for path in batch}
+        changes = {path: self.changes[path] for path in batch}
         doubtful = {
-            path: debts.pop(path)
+            path: changes.pop(path)
             for path in ([] if is_confirmed else batch)
-            if debts[path].standing is not PendingState.UNCONFIRMED
-            and debts[path].event.change is not Change.REQUESTED
+            if changes[path].state is not PendingState.UNCONFIRMED
+            and changes[path].event.change is not Change.REQUESTED
         }
-        state.add_receipts(debts, confirmed=True)
+        state.add_receipts(changes, confirmed=True)
         state.add_receipts(doubtful, confirmed=False)
-        self.settle(Outcome.SENT, f"the engine answered {status}", debts)
+        self.settle(Outcome.SENT, f"the engine answered {status}", changes)
         self.settle(Outcome.UNCONFIRMED, f"{status}: {_UNCONFIRMED}", doubtful)
 
     def still_pending(self) -> dict[str, Pending]:
         left = {}
-        for path, debt in self.owed.items():
+        for path, change in self.changes.items():
             outcome = self.results[path].outcome if path in self.results else Outcome.PENDING
             if outcome is Outcome.UNCONFIRMED:
-                left[path] = debt._replace(standing=PendingState.UNCONFIRMED)
+                left[path] = change._replace(state=PendingState.UNCONFIRMED)
             elif outcome not in (Outcome.SENT, Outcome.UNDELIVERABLE):
-                left[path] = debt
+                left[path] = change
         return left

@@ -15,6 +15,7 @@ from sitebeacon.manifest.model import (
     Build,
     Change,
     Event,
+    Handover,
     Manifest,
     Mode,
     Pending,
@@ -57,23 +58,36 @@ def encode(manifest: Manifest) -> Iterator[bytes]:
     yield _compact(head)[:-1].encode()
     yield b',\n"pages":'
     yield from _mapping(
-        (path, (fingerprint, digest, lastmod, number(event), inputs))
-        for path, (fingerprint, digest, lastmod, event, inputs) in manifest.pages.items()
+        (path, (page.fingerprint, page.digest, page.lastmod, number(page.event), page.inputs))
+        for path, page in manifest.pages.items()
     )
     yield b',\n"removed":'
     yield from _mapping(
-        (path, (*record[:3], number(record.event), number(event)))
-        for path, (record, event) in manifest.removed.items()
+        (path, (page.fingerprint, page.digest, page.lastmod, number(page.event), number(event)))
+        for path, (page, event) in manifest.removed.items()
     )
-    debtors: dict[Pending, list[str]] = {}
-    for path, debt in manifest.owed.items():
-        debtors.setdefault(debt, []).append(path)
-    owed = [
-        debt._asdict() | {"event": number(debt.event), "paths": paths}
-        for debt, paths in debtors.items()
-    ]
-    yield b',\n"owed":' + _compact(owed).encode()
-    yield b',\n"events":' + _compact([e._asdict() for e in events if e]).encode() + b"}\n"
+    groups: dict[Pending, list[str]] = {}
+    for path, change in manifest.pending.items():
+        groups.setdefault(change, []).append(path)
+    sections = {
+        "owed": [
+            {
+                "event": number(change.event),
+                "since": change.since,
+                "standing": change.state,
+                "covers_earlier": change.covers_earlier,
+                "paths": paths,
+            }
+            for change, paths in groups.items()
+        ],
+        "events": [event._asdict() for event in events if event],
+        "handovers": [handover._asdict() for handover in manifest.handovers],
+        "host_robots": manifest.host_robots,
+        "branch": manifest.branch,
+    }
+    for name, content in sections.items():
+        yield f',\n"{name}":{_compact(content)}'.encode()
+    yield b"}\n"
 
 
 def _mapping(rows: Iterable[tuple[str, object]]) -> Iterator[bytes]:
@@ -86,10 +100,11 @@ def _mapping(rows: Iterable[tuple[str, object]]) -> Iterator[bytes]:
 
 
 def build_in(file: Path) -> Build | None:
-    """The build of a manifest that we wrote, from its first line alone."""
+    """Read only the build of a local copy. `encode` puts it on the first line."""
     try:
         with file.open("rb") as stream:
-            return _build(json.loads(stream.readline(limits.MB)[:-2] + b"}")["build"])
+            opening = stream.readline(limits.MB).removesuffix(b",\n")
+        return _build(json.loads(opening + b"}")["build"])
     except (OSError, ValueError, TypeError, LookupError, RecursionError):
         return None
 
@@ -132,10 +147,16 @@ def decode(data: bytes, origin: str) -> Manifest:
         records = _pages({path: [*row[:4], ""] for path, row in rows.items()}, events)
         removed = {path: Removal(last, events[rows[path][4]]) for path, last in records.items()}
         section = "owed"
-        owed = dict(_debts(document["owed"], events, pages, removed))
+        pending = dict(_pending(document["owed"], events, pages, removed))
+        section = "handovers"
+        handovers = tuple(map(_handover, _list(document.get("handovers", []))))
+        section = "host_robots"
+        host_robots = None if (rules := document.get(section)) is None else _typed(rules, str)
+        section = "branch"
+        branch = _optional_text(document.get(section))
     except (ValueError, TypeError, LookupError):
         raise InvalidManifest(f"its {section!r} is missing or malformed") from None
-    return Manifest(site, build, method, pages, removed, owed)
+    return Manifest(site, build, method, pages, removed, pending, handovers, host_robots, branch)
 
 
 def _require(condition: object) -> None:
@@ -149,9 +170,17 @@ def _typed(value: object, kind: type[T]) -> T:
     return value
 
 
-def _texts(value: object) -> tuple[str, ...]:
+def _list(value: object) -> list[Any]:
     _require(len(items := _typed(value, list)) <= _LONGEST_LIST)
-    return tuple(_text(item) for item in items)
+    return items
+
+
+def _texts(value: object) -> tuple[str, ...]:
+    return tuple(map(_text, _list(value)))
+
+
+def _optional_text(value: object) -> str | None:
+    return None if value is None else _text(value)
 
 
 def _text(value: object) -> str:
@@ -170,7 +199,7 @@ def _count(value: object) -> int:
 
 
 def _build_id(value: object) -> str:
-    _require(_BUILD_ID.fullmatch(text := _typed(value, str)))  # it names files in state_dir
+    _require(_BUILD_ID.fullmatch(text := _typed(value, str)))  # It names files in state_dir.
     return text
 
 
@@ -179,12 +208,20 @@ def _build(fields: dict[str, Any]) -> Build:
         id=_build_id(fields["id"]),
         sequence=_count(fields["sequence"]),
         time=_moment(fields["time"]),
-        commit=None if fields["commit"] is None else _text(fields["commit"]),
+        commit=_optional_text(fields["commit"]),
         delivery=Mode(fields["delivery"]),
         has_key=_typed(fields["has_key"], bool),
         ancestors=tuple(map(_build_id, _texts(fields["ancestors"]))),
         failures=_count(fields["failures"]),
-        veto=None if fields["veto"] is None else _text(fields["veto"]),
+        veto=_optional_text(fields["veto"]),
+    )
+
+
+def _handover(fields: dict[str, Any]) -> Handover:
+    return Handover(
+        build=_build_id(fields["build"]),
+        commit=_optional_text(fields["commit"]),
+        event_builds=tuple(map(_build_id, _typed(fields["event_builds"], list))),
     )
 
 
@@ -222,22 +259,22 @@ def _pages(rows: dict[str, Any], events: dict[object, Event]) -> dict[str, Recor
         event = None if number is None else events[number]
         rows[path] = Record(fingerprint, digest, lastmod, event, inputs)
     for path in [p for p in rows if len(p) > limits.URL_LENGTH or not urls.is_clean_path(p)]:
-        del rows[path]  # it could lead outside the site
+        del rows[path]  # It could lead outside the site.
     return rows
 
 
-def _debts(
+def _pending(
     groups: object,
     events: dict[object, Event],
     pages: dict[str, Record],
     removed: dict[str, Removal],
 ) -> Iterator[tuple[str, Pending]]:
     for group in _typed(groups, list):
-        debt = Pending(
+        change = Pending(
             events[group["event"]],
             _moment(group["since"]),
             PendingState(group["standing"]),
             _typed(group["covers_earlier"], bool),
         )
-        known = removed if debt.event.change is Change.REMOVED else pages
-        yield from ((path, debt) for path in _typed(group["paths"], list) if path in known)
+        known = removed if change.event.change is Change.REMOVED else pages
+        yield from ((path, change) for path in _typed(group["paths"], list) if path in known)

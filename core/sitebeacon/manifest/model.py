@@ -21,7 +21,7 @@ class Change(enum.StrEnum):
 
 
 class Mode(enum.StrEnum):
-    """Who sends what a build owes."""
+    """Who sends a build's changes: the build itself, `sitebeacon submit`, or a later build."""
 
     BUILD = "build"
     AFTER_DEPLOY = "after-deploy"
@@ -31,16 +31,13 @@ class Mode(enum.StrEnum):
 class PendingState(enum.StrEnum):
     DUE = "due"
     UNCONFIRMED = "unconfirmed"
-    """An engine took it once, with neither a 200 nor our own check of the key."""
+    """An engine took the URL once, with neither a 200 nor our own check of the key."""
     HELD_FOR_ERRORS = "held-errors"
     HELD_AS_MASS_REMOVAL = "held-mass"
 
 
-HELD = (PendingState.HELD_FOR_ERRORS, PendingState.HELD_AS_MASS_REMOVAL)
-
-
 class Event(NamedTuple):
-    """A change, and the build that saw it."""
+    """A change to a page, and the build that saw it."""
 
     change: Change
     parts: tuple[str, ...]
@@ -55,13 +52,15 @@ class Event(NamedTuple):
 
 
 class Record(NamedTuple):
+    """What the manifest says about one page."""
+
     fingerprint: str
     digest: str
     lastmod: int | None
     event: Event | None
-    """The page's latest; None if it was adopted and has not changed since."""
+    """The page's latest change, or None if it has not changed since it was adopted."""
     inputs: str = ""
-    """Of a plain page's `Facts`, which this record then holds in full."""
+    """`Facts.inputs`. It is set only if this record holds all that reading the page found."""
 
 
 class Removal(NamedTuple):
@@ -70,13 +69,17 @@ class Removal(NamedTuple):
 
 
 class Pending(NamedTuple):
-    """A URL that an engine has yet to accept."""
+    """A change that no engine is known to have accepted."""
 
     event: Event
     since: int
-    standing: PendingState = PendingState.DUE
+    state: PendingState = PendingState.DUE
     covers_earlier: bool = False
-    """A removal that overtook another debt, which is owed again if the page comes back."""
+    """Whether this removal replaced a pending change, which returns if the page does."""
+
+    @property
+    def is_held(self) -> bool:
+        return self.state in (PendingState.HELD_FOR_ERRORS, PendingState.HELD_AS_MASS_REMOVAL)
 
 
 class Build(NamedTuple):
@@ -87,28 +90,49 @@ class Build(NamedTuple):
     delivery: Mode
     has_key: bool
     ancestors: tuple[str, ...] = ()
+    """The ids of the builds that this one was compared with, and theirs in turn."""
     failures: int = 0
-    """How many builds in a row could not deliver."""
+    """The number of builds in a row that could not send."""
     veto: str | None = None
-    """Why not even `sitebeacon submit` is to send for this build."""
+    """The reason why not even `sitebeacon submit` may send for this build."""
+
+
+class Handover(NamedTuple):
+    """An earlier live build whose changes were left to `sitebeacon submit`."""
+
+    build: str
+    commit: str | None
+    event_builds: tuple[str, ...]
+    """The ids of the builds that saw those changes."""
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
 class Manifest:
-    """Every mapping is keyed by path."""
+    """The record of one build. Every mapping is keyed by a page's path."""
 
     site: str
     build: Build
     method: Method
     pages: dict[str, Record]
     removed: dict[str, Removal]
-    owed: dict[str, Pending]
+    pending: dict[str, Pending]
+    handovers: tuple[Handover, ...] = ()
+    host_robots: str | None = None
+    """The rules of the live robots.txt when it was last read, or None if it never was."""
+    branch: str | None = None
+    """The branch that CI built, which tells a later job whether it is on that one."""
 
     def plain_facts(self) -> Iterator[Facts]:
         records = (record for record in self.pages.values() if record.inputs)
         return (Facts(record.digest, record.fingerprint, record.inputs) for record in records)
 
     def events(self) -> Iterator[tuple[str, Event | None]]:
-        """The latest event of every page, listed or lately removed."""
+        """Yield the latest event of every page, whether listed or lately removed."""
         for pages in (self.pages, self.removed):
             yield from ((path, page.event) for path, page in pages.items())
+
+    @property
+    def builds_in_use(self) -> set[str]:
+        """The ids of the builds whose receipts bear on this manifest."""
+        builds = {self.build.id, *(change.event.build for change in self.pending.values())}
+        return builds.union(*([each.build, *each.event_builds] for each in self.handovers))

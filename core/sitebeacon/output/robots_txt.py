@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from sitebeacon import urls
 from sitebeacon._support import files
@@ -13,25 +14,42 @@ from sitebeacon.selection.robots import Robots
 _NEW_FILE = f"# {MARK}\nUser-agent: *\nDisallow:\n"
 
 
+class HostRobots(NamedTuple):
+    """What is known about the robots.txt that the live site serves."""
+
+    rules: str | None = None
+    """Its text if it disallows anything, as read now or by an earlier build. None if never read."""
+    may_be_replaced: bool = False
+    """Whether this build saw that the host supplies no file of its own."""
+    is_awaited: bool = False
+    """Whether it could not be read for a reason that should pass."""
+
+    @classmethod
+    def from_live(cls, text: str) -> "HostRobots":
+        # Cloudflare serves a file of comments alone for a site that has none.
+        says_something = any(line.partition("#")[0].strip() for line in text.splitlines())
+        is_the_hosts = bool(os.environ.get("READTHEDOCS")) or (says_something and MARK not in text)
+        return cls(text if Robots(text).has_rules else "", may_be_replaced=not is_the_hosts)
+
+
 def _read(output: Path) -> str | None:
     file = output / "robots.txt"
     return files.decode(file.read_bytes()) if file.is_file() else None
 
 
-def is_supplied_by_host(live: str | None) -> bool:
-    """Whether creating the file would replace one that the build does not have."""
-    return bool(os.environ.get("READTHEDOCS")) or (live is not None and MARK not in live)
+def depends_on_host(site: Site) -> bool:
+    """Whether crawlers will go by the host's robots.txt, and not by one in this build."""
+    return not (urls.is_host_root(site.url) and (site.output / "robots.txt").is_file())
 
 
-def in_force(site: Site, sitemap_file: str, live: str | None) -> Robots:
-    """The rules that crawlers will find, at the root of the host, once this build is deployed."""
-    robots = Robots(live or "")
-    if not urls.is_host_root(site.url):
-        return robots
-    if (built := _read(site.output)) is not None:
-        return Robots(built)
+def in_force(site: Site, sitemap_file: str, host: HostRobots) -> Robots:
+    """Give the rules that crawlers will find at the host's root once this build is deployed."""
+    if not depends_on_host(site):
+        return Robots(_read(site.output) or "")
+    robots = Robots(host.rules or "")
     # A live file that names our sitemap came from an earlier build, and is about to go.
-    return Robots() if site.url + sitemap_file in robots.sitemaps else robots
+    is_going = urls.is_host_root(site.url) and site.url + sitemap_file in robots.sitemaps
+    return Robots() if is_going else robots
 
 
 def announce(site: Site, names: Sequence[str], dropped: Sequence[str], *, may_create: bool) -> None:

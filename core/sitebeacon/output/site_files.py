@@ -17,12 +17,18 @@ from sitebeacon.settings import Settings
 NEWS_FILE = "sitemap-news.xml"
 
 
+def reveals_key(site: Site, settings: Settings, file: str) -> bool:
+    """Whether naming a file would give away a key, be it this build's or an earlier one's."""
+    if settings.key and settings.key in file and file.endswith(".txt"):
+        return True
+    return bool(key.key_in(site.output, file, settings.key_location))
+
+
 def is_own(site: Site, settings: Settings, key_file: KeyFile | None, file: str) -> bool:
     """Whether a file is ours, or any key file: `include: "*.txt"` must not publish a key."""
     if file in (FILE_NAME, "robots.txt") or (key_file and file == key_file.file):
         return True
-    path = site.output / file
-    if path.suffix == ".txt" and key.text_if_small(path) == path.stem:
+    if reveals_key(site, settings, file):
         return True
     is_sitemap = file.startswith(("sitemap", settings.sitemap_file.removesuffix(".xml")))
     return is_sitemap and file.endswith((".xml", ".xml.gz", ".txt")) and "/" not in file
@@ -34,7 +40,7 @@ def write_sitemaps(
     catalogue: Catalogue,
     records: Mapping[str, Record],
     now: int,
-    live_robots: str | None,
+    host_robots: robots_txt.HostRobots,
     complain: Complain,
 ) -> None:
     names = [settings.sitemap_file]
@@ -49,9 +55,8 @@ def write_sitemaps(
         lines = (f"{site.url}{path}\n".encode() for path in catalogue.listed)
         files.write(site.output / "sitemap.txt", lines)
     if settings.robots_txt and urls.is_host_root(site.url) and catalogue.listed:
-        may_create = not robots_txt.is_supplied_by_host(live_robots)
         dropped = [] if (site.output / NEWS_FILE).exists() else [NEWS_FILE]
-        robots_txt.announce(site, names, dropped, may_create=may_create)
+        robots_txt.announce(site, names, dropped, may_create=host_robots.may_be_replaced)
 
 
 def write_manifest(site: Site, manifest: Manifest) -> None:

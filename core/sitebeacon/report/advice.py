@@ -1,5 +1,6 @@
 """The warnings that a build gives about the site itself."""
 
+import itertools
 from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import unquote
@@ -9,7 +10,9 @@ from sitebeacon._support import values
 from sitebeacon._support.messages import Log, count
 from sitebeacon.history.baselines import History
 from sitebeacon.history.diff import Diff
+from sitebeacon.history.sources import ADOPTED, NEW_SITE
 from sitebeacon.indexnow.key import KeyFile
+from sitebeacon.indexnow.sender import HOLDS, Delivery, Outcome
 from sitebeacon.manifest.model import FILE_NAME, Change, Manifest
 from sitebeacon.report.model import Problem
 from sitebeacon.selection import rules
@@ -104,10 +107,51 @@ def about_manifest(manifest: Manifest, output: Path, log: Log) -> None:
             f"{FILE_NAME} is {size / 1e6:.0f} MB, and some hosts refuse files over 25 MB. If yours "
             "does, keep the file elsewhere and point the 'previous' setting at it"
         )
-    if manifest.build.failures > 1 and manifest.owed:
-        oldest = values.w3c(min(debt.since for debt in manifest.owed.values()))
+    if manifest.build.failures > 1 and manifest.pending:
+        oldest = values.w3c(min(change.since for change in manifest.pending.values()))
         log.warn(
             f"sending has failed in {manifest.build.failures} builds in a row: "
-            f"{count(len(manifest.owed), 'URL')} owed, the oldest since {oldest}. "
+            f"{count(len(manifest.pending), 'URL')} pending, the oldest since {oldest}. "
             f"`sitebeacon check {manifest.site}` looks for the cause"
         )
+
+
+def about_missing_key(history: History, log: Log) -> None:
+    """Warn of a production build without the key that the site had. It can fail the build."""
+    if any(build.has_key for build in history.builds):
+        history.problem = (
+            "this build has no key, so deploying it drops the key file and stops all sending. "
+            "Set INDEXNOW_KEY again"
+        )
+        log.warn(history.problem)
+
+
+def about_unread_robots(why: str, log: Log) -> None:
+    log.warn(
+        f"{why}. Its rules as last seen apply, and this build writes no robots.txt. If this "
+        "repeats, add a robots.txt to the site or mend the host"
+    )
+
+
+def about_delivery(delivery: Delivery, log: Log) -> None:
+    results = delivery.results
+    for hold in HOLDS.values():
+        if held := sum(result == hold for result in results.values()):
+            log.warn(f"{count(held, 'removal')} held back and not sent: {hold.why}")
+    lost = (path for path, result in results.items() if result.outcome is Outcome.UNDELIVERABLE)
+    for path in itertools.islice(lost, _SHOWN):
+        log.warn(f"undeliverable: {delivery.url_of(path)}: {results[path].why}")
+
+
+def about_first_build(history: History, settings: Settings, log: Log) -> None:
+    """Say what was set up, and what happens next."""
+    if history.source not in (NEW_SITE, ADOPTED) or history.builds or history.problem:
+        return
+    written = f"{settings.sitemap_file}{', the key file' if settings.key else ''} and {FILE_NAME}"
+    log.info(f"first build: wrote {written}, the record that the next build is compared with")
+    if history.source == NEW_SITE or settings.first_run == "all":
+        start = "every page is sent once"
+    else:
+        start = "pages that the live sitemap already lists are not sent again"
+    key = "" if settings.key else "set INDEXNOW_KEY where you deploy from, and "
+    log.info(f"next, {key}deploy the whole folder: {start}, and after that only what changes")

@@ -1,6 +1,5 @@
 """A report as JSON, and as Markdown for a GitHub step summary."""
 
-import functools
 import itertools
 import json
 import os
@@ -8,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from sitebeacon._support.messages import Log
-from sitebeacon.report.model import Report, Row
+from sitebeacon.report.model import Report, in_plain_words
 
 FORMAT = 1
 _ROWS_IN_SUMMARY = 500  # GitHub drops a summary of over 1 MB
@@ -41,12 +40,7 @@ def as_json(
     # The one list that may be huge is streamed, a row to a line.
     rows, separator = report.rows(), "\n  "
     yield b',\n "urls": ['
-    rest = functools.cache(
-        lambda tail: json.dumps(dict(zip(Row._fields[1:], tail, strict=True)))[1:]
-    )
-    while piece := [
-        f'{{"url": {json.dumps(row.url)}, {rest(row[1:])}' for row in itertools.islice(rows, 5000)
-    ]:
+    while piece := [json.dumps(row._asdict()) for row in itertools.islice(rows, 5000)]:
         yield log.hide_key(separator + ",\n  ".join(piece)).encode()
         separator = ",\n  "
     yield b"]\n}\n"
@@ -62,10 +56,10 @@ def add_step_summary(report: Report, log: Log) -> None:
 
     lines = [f"### sitebeacon: {text(report.site)}", "", text(report.summary()), ""]
     lines += [f"> **Warning:** {text(note)}\n" for note in log.warnings]
-    if total := len(report.delivery.owed):
-        lines += ["| URL | Reason | Fate |", "|---|---|---|"]
+    if total := len(report.delivery.changes):
+        lines += ["| URL | Change | Result |", "|---|---|---|"]
         lines += [
-            f"| {text(row.url)} | {text(row.reason)} | {row.fate}: {text(row.why)} |"
+            f"| {text(row.url)} | {text(row.reason)} | {in_plain_words(row.fate)} |"
             for row in itertools.islice(report.rows(), _ROWS_IN_SUMMARY)
         ]
     if total > _ROWS_IN_SUMMARY:

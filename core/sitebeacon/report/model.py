@@ -5,8 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from sitebeacon.indexnow.sender import Delivery, Outcome, Result
+from sitebeacon.indexnow.sender import Delivery, Outcome
 from sitebeacon.manifest.model import Build, Change, Event
+
+_PLAIN_WORDS = {
+    "owed": "pending",
+    "not owed": "sent",
+    "handed over": "waiting for the deploy",
+}
 
 
 class Row(NamedTuple):
@@ -41,15 +47,15 @@ class Report:
     build: Build | None
     delivery: Delivery
     details: BuildDetails | None = None
-    """None when the run only sent."""
+    """This is None if the run built nothing."""
     replay: str | None = None
     """The command that sends what this run should have, and did not."""
     refusal: str | None = None
 
     def rows(self) -> Iterator[Row]:
         delivery = self.delivery
-        for path, debt in delivery.owed.items():
-            event = debt.event
+        for path, change in delivery.changes.items():
+            event = change.event
             outcome, why = delivery.results[path]
             yield Row(delivery.url_of(path), event.change, event.parts, event.reason, outcome, why)
 
@@ -62,21 +68,35 @@ class Report:
         return counts | ({"unknown": seen[Change.UNKNOWN]} if seen[Change.UNKNOWN] else {})
 
     def summary(self) -> str:
-        results = Counter(self.delivery.results.values())
-        sent = [fate for fate in results if fate.outcome is Outcome.SENT]
-        number_sent = sum(results.pop(fate) for fate in sent)
-        clauses = [_clause(fate, number) for fate, number in results.items()]
-        if number_sent:
-            statuses = ", ".join(map(str, sorted(set(self.delivery.statuses))))
-            clauses.insert(0, f"{number_sent} sent ({statuses})")
+        delivery = self.delivery
+        clauses = [
+            f"{number} {in_plain_words(result.outcome)}: {result.why}"
+            for result, number in Counter(delivery.results.values()).items()
+            if result.outcome is not Outcome.SENT
+        ]
+        if sent := self._sent_clause():
+            clauses.insert(0, sent)
         elif not clauses:
-            failure = self.delivery.failure or self.refusal
+            failure = delivery.failure or self.refusal
             clauses.append(f"nothing sent: {failure}" if failure else "nothing to send")
-        elif not self.delivery.statuses:
+        elif not delivery.statuses:
             clauses[0] = f"nothing sent, {clauses[0]}"
         counts = ", ".join(f"{number} {kind}" for kind, number in self.counts().items())
         return "; ".join(filter(None, (counts, *clauses)))
 
+    def _sent_clause(self) -> str | None:
+        results = self.delivery.results
+        sent = [path for path, result in results.items() if result.outcome is Outcome.SENT]
+        if not sent:
+            return None
+        clause = f"{len(sent)} sent ({', '.join(map(str, sorted(set(self.delivery.statuses))))})"
+        earlier = sum(path not in self.details.changes for path in sent) if self.details else 0
+        if earlier:
+            share = "all" if earlier == len(sent) else earlier
+            clause += f", {share} of them pending from an earlier build"
+        return clause
 
-def _clause(fate: Result, number: int) -> str:
-    return f"{number} {fate.outcome}: {fate.why}"
+
+def in_plain_words(fate: str) -> str:
+    """Put a `fate` of report.json, whose values cannot change, in the words of the manual."""
+    return _PLAIN_WORDS.get(fate, fate)

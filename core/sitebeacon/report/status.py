@@ -5,23 +5,24 @@ from typing import Any
 
 from sitebeacon import urls
 from sitebeacon._support import values
+from sitebeacon.history.pending import Deploy
 from sitebeacon.history.state import State, read_json
 from sitebeacon.indexnow.sender import HOLDS, Outcome
-from sitebeacon.manifest.model import Event, Manifest, Mode
+from sitebeacon.manifest.model import Event, Manifest
 from sitebeacon.report.model import Row
 
-_SENT = (Outcome.SENT, "it is no longer owed")
-_SETTLED_EARLIER = ("not owed", "an earlier build sent it, or left it to `sitebeacon submit`")
+LEFT_OUT = "left out"
+SETTLED_EARLIER = "not owed"
 
 
 class Status:
     def __init__(self, manifest: Manifest, state: State) -> None:
         self._manifest = manifest
-        self._owed = state.outstanding(manifest.owed)
-        self._is_unfinished = state.is_unfinished(manifest.build.id)
+        self._backlog = state.backlog(manifest, Deploy.LIVE)
+        self._attempted = state.attempted_builds
         report = read_json(state.report)
         self.has_report = report.get("build") == manifest.build.id
-        """Only the report knows what was left out: the manifest is public."""
+        """Only the report knows what was left out, because the manifest is public."""
         self._report = report if self.has_report else {}
         self._reported = {row.get("url"): row for row in self.section("urls")}
 
@@ -30,24 +31,17 @@ class Status:
         return [row for row in rows if isinstance(row, dict)] if isinstance(rows, list) else []
 
     def rows(self) -> list[Row]:
-        """What the latest build saw, sent or still owes, and what it left out."""
-        build, site = self._manifest.build.id, self._manifest.site
-        return [
-            *(
-                self._row(path, event)
-                for path, event in self._manifest.events()
-                if event
-                and (
-                    event.build == build
-                    or path in self._manifest.owed
-                    or site + path in self._reported
-                )
-            ),
-            *self._left_out(),
-        ]
+        """List what the latest build saw, sent or has yet to send, and what it left out."""
+        build = self._manifest.build.id
+        changes = (
+            self._row(path, event)
+            for path, event in self._manifest.events()
+            if event and (event.build == build or self._is_current(path))
+        )
+        return [*changes, *self._left_out()]
 
     def rows_for(self, url: str) -> list[Row]:
-        """One page, however its URL is spelled."""
+        """List what is known of one page, however its URL is spelled."""
         site = self._manifest.site
 
         def identity(url: str) -> str:
@@ -56,42 +50,54 @@ class Status:
 
         wanted = identity(site if url + "/" == site else url)
         rows = [
-            self._row(p, event)
-            for p, event in self._manifest.events()
-            if urls.identity(p) == wanted
+            self._row(path, event)
+            for path, event in self._manifest.events()
+            if urls.identity(path) == wanted
         ]
         rows += [row for row in self._left_out() if identity(row.url) == wanted]
         why = "the build wrote no such page" if self.has_report else "the manifest does not name it"
         return rows or [Row(url, "not listed", (), why, "", "")]
 
+    def _is_current(self, path: str) -> bool:
+        is_pending = path in self._manifest.pending or path in self._backlog.pending
+        return is_pending or self._manifest.site + path in self._reported
+
     def _left_out(self) -> Iterator[Row]:
         for row in self.section("left_out"):
-            yield Row(str(row.get("url")), "left out", (), str(row.get("reason")), "", "")
+            yield Row(str(row.get("url")), LEFT_OUT, (), str(row.get("reason")), "", "")
 
     def _row(self, path: str, event: Event | None) -> Row:
         url = self._manifest.site + path
         if event is None:
-            return Row(url, "unchanged", (), "not changed since it was adopted", "", "")
-        outcome, why = self._fate(path, event)
+            return Row(url, "unchanged", (), "not changed since sitebeacon was turned on", "", "")
+        outcome, why = self._result(path, event)
         if event.build == self._manifest.build.id:
             return Row(url, event.change, event.parts, event.reason, outcome, why)
-        is_quiet = path in self._manifest.pages and path not in self._manifest.owed
-        change = "unchanged" if is_quiet and url not in self._reported else event.change
+        is_quiet = path in self._manifest.pages and not self._is_current(path)
+        reason = f"{event.reason} on {values.w3c(event.time)}"
         return Row(
-            url, change, event.parts, f"{event.reason} on {values.w3c(event.time)}", outcome, why
+            url, "unchanged" if is_quiet else event.change, event.parts, reason, outcome, why
         )
 
-    def _fate(self, path: str, event: Event) -> tuple[str, str]:
-        manifest, debt = self._manifest, self._owed.get(path)
+    def _result(self, path: str, event: Event) -> tuple[str, str]:
+        """The backlog decides whether a change is pending. The report only adds the reason."""
+        manifest, backlog = self._manifest, self._backlog
+        change = backlog.pending.get(path) or backlog.handed_over.get(path)
         reported = self._reported.get(manifest.site + path, {})
-        is_reported_settled = reported.get("fate") in (Outcome.SENT, Outcome.UNDELIVERABLE)
-        if reported and (is_reported_settled or debt):
+        is_reported_done = reported.get("fate") in (Outcome.SENT, Outcome.UNDELIVERABLE)
+        if reported and is_reported_done == (change is None):
             return str(reported.get("fate")), str(reported.get("why"))
-        if debt is None:
-            is_this_builds = event.build == manifest.build.id or path in manifest.owed
-            return _SENT if is_this_builds else _SETTLED_EARLIER
-        if debt.standing in HOLDS:
-            return HOLDS[debt.standing]
-        if manifest.build.delivery is Mode.AFTER_DEPLOY and not self._is_unfinished:
+        if path in backlog.handed_over:
             return Outcome.HANDED_OVER, "`sitebeacon submit` sends it after the deploy"
-        return Outcome.PENDING, "no engine is known to have accepted it"
+        if change:
+            unsent = (Outcome.PENDING, "no engine is known to have accepted it")
+            return HOLDS.get(change.state, unsent)
+        if event.build == manifest.build.id or path in manifest.pending:
+            return Outcome.SENT, "an engine accepted it"
+        return SETTLED_EARLIER, self._what_is_known(event)
+
+    def _what_is_known(self, event: Event) -> str:
+        for handover in self._manifest.handovers:
+            if event.build in handover.event_builds and handover.build not in self._attempted:
+                return "if the `sitebeacon submit` or `publish` for that deploy succeeded"
+        return "by an earlier build, or after its deploy"

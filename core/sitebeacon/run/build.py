@@ -1,7 +1,7 @@
 """One build, from the pages that a generator wrote to the files that we add.
 
 A generator knows that its build succeeded only after the last file is written. So this leaves
-every change owed, and only the `WrittenBuild` that it gives can send or keep anything.
+every change pending, and only the `WrittenBuild` that it returns can send or keep anything.
 """
 
 import contextlib
@@ -21,14 +21,17 @@ from sitebeacon.content.facts import Facts
 from sitebeacon.content.reader import Progress, Reader
 from sitebeacon.errors import SitebeaconError
 from sitebeacon.history import baselines, diff, live
-from sitebeacon.history.baselines import History, HistoryLoader
+from sitebeacon.history.baselines import History
 from sitebeacon.history.live import LiveView
+from sitebeacon.history.sources import SourceFinder, Sources, manifest_url
 from sitebeacon.history.state import read_bytes
 from sitebeacon.manifest.model import Build, Manifest, Mode
 from sitebeacon.output import robots_txt, site_files
+from sitebeacon.output.robots_txt import HostRobots
 from sitebeacon.pages.model import Page, Site
 from sitebeacon.report import advice
 from sitebeacon.report.model import BuildDetails, Problem
+from sitebeacon.run import notes
 from sitebeacon.run.finish import WrittenBuild
 from sitebeacon.run.job import Job
 from sitebeacon.selection.catalogue import Catalogue
@@ -46,17 +49,24 @@ class Pipeline:
         invocation: Invocation,
         show: Callable[[Message], None],
     ) -> None:
-        """Starts fetching the history, so create it before the generator does its work."""
-        self.job = Job.start(site.url, settings, show)
+        """This starts fetching the history, so create it before the generator does its work."""
+        self.job = job = Job.start(site.url, settings, show)
         self._site = site
         self._now = clock.now()
-        self._plan = policy.decide(site.url, settings, invocation, self.job.ci)
-        self._may_be_offline = self.job.ci is None and self._plan.mode is Mode.NEVER
-        self._live: Future[LiveView] | None = None
-        if url := baselines.manifest_url(site.url, settings):
+        is_publishing = notes.folder() is not None
+        self._plan = policy.decide(
+            site.url, settings, invocation, job.ci, is_publishing=is_publishing
+        )
+        self._will_be_deployed = self._plan.is_history and bool(
+            job.ci or is_publishing or invocation.pushes_afterwards
+        )
+        self._may_be_offline = job.ci is None and self._plan.mode is Mode.NEVER
+        self._wait_left = settings.wait_in_build
+        self._survey: Future[LiveView] | None = None
+        if url := manifest_url(site.url, settings):
             wait = _OFFLINE_SECONDS if self._may_be_offline else settings.wait_in_build
-            budget = TimeBudget(wait, hurried=self._may_be_offline)
-            self._live = http.in_background(
+            budget = TimeBudget(wait, retries=not self._may_be_offline)
+            self._survey = http.in_background(
                 lambda: live.survey(site.url, url, settings.sitemap_file, budget)
             )
 
@@ -67,13 +77,22 @@ class Pipeline:
         logged_errors: bool = False,
         progress: Progress | None = None,
     ) -> WrittenBuild:
-        with self.job.log.owner_errors(), contextlib.ExitStack() as lock:
-            site, job, settings = self._site, self.job, self.job.settings
-            catalogue, reader = self._read(pages, progress)
+        site, job, settings = self._site, self.job, self.job.settings
+        with job.log.owner_errors(), contextlib.ExitStack() as lock:
+            is_own = functools.partial(site_files.is_own, site, settings, job.key_file)
+            catalogue = Catalogue(site.url, Rules(site, settings, is_own))
+            candidates = catalogue.screen(pages)
+            reader, facts = self._read(candidates, progress)
+
             lock.enter_context(job.state.locked())
-            history, live_robots, wait_left = self._recall(reader, catalogue)
-            is_closed = catalogue.is_closed_to_crawlers and self._plan.is_history
-            plan = policy.CLOSED_TO_CRAWLERS if is_closed else self._plan
+            sources, host_robots = self._find_history()
+            robots = robots_txt.in_force(site, settings.sitemap_file, host_robots)
+            catalogue.admit(candidates, facts, robots)
+            plan = self._final_plan(catalogue, host_robots)
+            if plan.is_history and (plan.mode is Mode.NEVER or self._is_local):
+                sources.keep_apart(job.state)
+            reveals_key = functools.partial(site_files.reveals_key, site, settings)
+            history = baselines.assemble(sources, job.state, reader, catalogue, reveals_key)
 
             build = self._identify(catalogue, history, plan)
             circumstances = diff.Circumstances(
@@ -81,72 +100,103 @@ class Pipeline:
             )
             found = diff.compare(catalogue.listed, history.baselines, circumstances)
             advice.about_changes(found, history, catalogue, site.output, job.log)
-            history.baselines.clear()  # on a large site, a third of the memory
+            # On a large site, the earlier builds take a third of the memory.
+            del sources
+            history.baselines.clear()
+
             manifest = Manifest(
-                site.url, build, reader.method, found.pages, found.removed, found.owed
+                site.url,
+                build,
+                reader.method,
+                found.pages,
+                found.removed,
+                found.pending,
+                handovers=history.recent_handovers,
+                host_robots=host_robots.rules,
+                branch=job.ci.branch if job.ci else None,
             )
-            problems = self._write_files(catalogue, manifest, live_robots)
+            problems = self._write_files(catalogue, manifest, host_robots)
             advice.about_settings(settings, job.key_file, catalogue, job.log)
             advice.about_pages(catalogue, problems, job.log)
+            if not job.key_file and self._will_be_deployed:
+                advice.about_missing_key(history, job.log)
 
-            decision = f"{plan.mode}: {plan.why}"
             details = BuildDetails(
-                len(found.pages),
-                found.changes,
-                history.source,
-                decision,
-                catalogue.left_out,
-                problems,
+                listed=len(found.pages),
+                changes=found.changes,
+                history=history.source,
+                decision=f"{plan.mode}: {plan.why}",
+                left_out=catalogue.left_out,
+                problems=problems,
             )
             return WrittenBuild(
-                job, site, plan, manifest, history, details, wait_left, lock.pop_all()
+                job,
+                site,
+                plan,
+                manifest,
+                history,
+                details,
+                is_local=self._is_local,
+                wait_left=self._wait_left,
+                lock=lock.pop_all(),
             )
 
     def abandon(self, why: str) -> None:
         self.job.log.result(f"nothing sent: {why}", is_warning=False)
 
-    def _read(self, pages: Iterable[Page], progress: Progress | None) -> tuple[Catalogue, Reader]:
+    @property
+    def _is_local(self) -> bool:
+        """Whether only this machine could send for the build after its deploy."""
+        return self.job.ci is None or notes.folder() is not None
+
+    def _read(self, pages: list[Page], progress: Progress | None) -> tuple[Reader, list[Facts]]:
         site, job, settings = self._site, self.job, self.job.settings
-        is_own = functools.partial(site_files.is_own, site, settings, job.key_file)
-        catalogue = Catalogue(site.url, Rules(site, settings, is_own))
-        candidates = catalogue.screen(pages)
-        if len(candidates) > limits.SITE_URLS:
+        if len(pages) > limits.SITE_URLS:
             raise SitebeaconError(
                 f"The site has over {limits.SITE_URLS:,} pages. Split it, or exclude some."
             )
         source = "body" if site.has_generator else "html"
-        reader = Reader(site.url, site.output, candidates, source, settings)
+        reader = Reader(site.url, site.output, pages, source, settings)
         facts = reader.read(self._earlier_facts(reader.stamp), progress)
         job.state.save(job.state.cache, cache.encode(facts, reader.stamp))
         if (css := settings.content_selector) and not reader.selects_anything(css):
             job.log.warn(f"content_selector {css!r} matches on no page, so it has no effect")
-        live_robots = self._live.result().robots if self._live else None
-        robots = robots_txt.in_force(site, settings.sitemap_file, live_robots)
-        catalogue.admit(candidates, facts, robots)
-        return catalogue, reader
+        return reader, facts
 
     def _earlier_facts(self, stamp: str) -> Iterator[Facts]:
-        """From the cache; on a new machine, what the live manifest can tell."""
+        """Yield facts from the cache or, on a new machine, from the live manifest."""
         if cached := cache.decode(read_bytes(self.job.state.cache), stamp):
             yield from cached
-        elif self._live and (published := self._live.result().manifest):
+        elif self._survey and isinstance(published := self._survey.result().manifest, Manifest):
             yield from published.plain_facts()
 
-    def _recall(self, reader: Reader, catalogue: Catalogue) -> tuple[History, str | None, float]:
-        """The history, the live robots.txt, and how much of max_wait is left for sending."""
-        job, paths = self.job, catalogue.listed.keys()
-        view, self._live = self._live.result() if self._live else None, None
-        loader = HistoryLoader(
-            job.site, job.settings, job.state, reader, job.log, self._may_be_offline
-        )
-        history = loader.from_live(view, paths) if view else loader.from_disk(paths)
-        if not job.key_file and any(build.has_key for build in history.builds):
-            # Expected where the key is a secret that only production builds are given.
-            say = job.log.warn if self._plan.is_history else job.log.info
-            say("this build has no key, so deploying it drops the key file. Set INDEXNOW_KEY")
-        if view is None:
-            return history, None, job.settings.wait_in_build
-        return history, view.robots, view.wait_left
+    def _find_history(self) -> tuple[Sources, HostRobots]:
+        job = self.job
+        view, self._survey = self._survey.result() if self._survey else None, None
+        finder = SourceFinder(job.site, job.settings, job.state, job.log, self._may_be_offline)
+        sources = finder.find(view)
+        self._now = clock.now(not_before=sources.latest_time)
+
+        fetched: str | http.Unknown | None = None
+        if view:
+            fetched, self._wait_left = view.robots, view.wait_left
+        elif robots_txt.depends_on_host(self._site):
+            fetched = live.fetch_robots(job.site, TimeBudget(_OFFLINE_SECONDS, retries=False))
+        if isinstance(fetched, str):
+            return sources, HostRobots.from_live(fetched)
+        # An owner who keeps the history on disk has chosen not to depend on the live site.
+        is_missed = bool(view) and robots_txt.depends_on_host(self._site)
+        if is_missed and fetched is not None and not (sources.problem or self._may_be_offline):
+            advice.about_unread_robots(fetched.why, job.log)
+        is_passing = is_missed and fetched is not None and fetched.is_temporary
+        return sources, HostRobots(sources.host_robots, is_awaited=is_passing)
+
+    def _final_plan(self, catalogue: Catalogue, host_robots: HostRobots) -> Plan:
+        if catalogue.is_closed_to_crawlers and self._plan.is_history:
+            return policy.CLOSED_TO_CRAWLERS
+        if host_robots.rules is None and host_robots.is_awaited and self._plan.mode is Mode.BUILD:
+            return policy.ROBOTS_UNKNOWN
+        return self._plan
 
     def _identify(self, catalogue: Catalogue, history: History, plan: Plan) -> Build:
         job = self.job
@@ -161,12 +211,12 @@ class Pipeline:
             failures=history.failures,
             veto=plan.why if plan.blocks_submit else None,
         )
-        # Derived, not random, so that SOURCE_DATE_EPOCH makes the manifest reproducible.
-        pages = "".join([path + facts.digest for path, (_, facts) in catalogue.listed.items()])
+        # The id is derived, not random, so that SOURCE_DATE_EPOCH makes the manifest reproducible.
+        pages = "".join([path + page.facts.digest for path, page in catalogue.listed.items()])
         return build._replace(id=hashlib.sha256(f"{build}{pages}".encode()).hexdigest()[:16])
 
     def _write_files(
-        self, catalogue: Catalogue, manifest: Manifest, live_robots: str | None
+        self, catalogue: Catalogue, manifest: Manifest, host_robots: HostRobots
     ) -> list[Problem]:
         site, job = self._site, self.job
         problems = [
@@ -181,9 +231,9 @@ class Pipeline:
 
         if job.key_file:
             job.key_file.write(site.output)
-        # The manifest before the sitemap: our sitemap without one reads as a faulty deploy.
+        # The manifest comes first, since our sitemap without one reads as a faulty deploy.
         site_files.write_manifest(site, manifest)
         site_files.write_sitemaps(
-            site, job.settings, catalogue, manifest.pages, self._now, live_robots, complain
+            site, job.settings, catalogue, manifest.pages, self._now, host_robots, complain
         )
         return list(dict.fromkeys(problems))

@@ -1,4 +1,4 @@
-"""The end of a build, once its files are written: sending, keeping the history, and reporting."""
+"""The end of a build, once its files are written: keeping the history, sending and reporting."""
 
 import contextlib
 import dataclasses
@@ -7,20 +7,21 @@ from sitebeacon._support.clock import TimeBudget
 from sitebeacon.ci.policy import Plan
 from sitebeacon.errors import SitebeaconError
 from sitebeacon.history.baselines import History
-from sitebeacon.indexnow.key import KeyFile
 from sitebeacon.indexnow.sender import Delivery, Outcome
+from sitebeacon.manifest import codec
 from sitebeacon.manifest.model import FILE_NAME, Manifest, Mode
 from sitebeacon.output import site_files
 from sitebeacon.pages.model import Site
 from sitebeacon.report import advice, display, formats
 from sitebeacon.report.model import BuildDetails, Report
+from sitebeacon.run import notes
 from sitebeacon.run.job import Job
 from sitebeacon.run.submit import Submission
 
 
 @dataclasses.dataclass
 class WrittenBuild:
-    """Holds the lock on `state_dir` until `finish` or `abandon`."""
+    """A build whose files are written. It holds the lock on `state_dir` until it ends."""
 
     job: Job
     site: Site
@@ -28,92 +29,86 @@ class WrittenBuild:
     manifest: Manifest
     history: History
     details: BuildDetails
+    _: dataclasses.KW_ONLY
+    is_local: bool
     wait_left: float
     lock: contextlib.ExitStack
 
     def abandon(self, why: str) -> None:
-        """The build has failed: send nothing and keep nothing."""
+        """End a build that has failed: send nothing and keep nothing."""
         self.lock.close()
         self.job.log.result(f"nothing sent: {why}", is_warning=False)
 
     def finish(self) -> Report:
-        """The build has succeeded."""
-        log, state = self.job.log, self.job.state
-        with log.owner_errors(), self.lock:
-            if self.history.problem and self.job.settings.on_error == "fail":
+        """End a build that has succeeded."""
+        job = self.job
+        with job.log.owner_errors(), self.lock:
+            if self.history.problem and job.settings.on_error == "fail":
                 raise SitebeaconError(
-                    "The history could not be read, and on_error is fail. To deploy regardless, "
-                    "build once with SITEBEACON_ON_ERROR=warn."
+                    "The build stops for the warning above, since on_error is fail. To deploy "
+                    "regardless, build once with SITEBEACON_ON_ERROR=warn."
                 )
+            if self.plan.is_history:
+                self._keep()  # This comes before sending, in case the process dies there.
             delivery = self._deliver()
             report = Report(self.site.url, self.manifest.build, delivery, self.details)
-            advice.about_manifest(self.manifest, self.site.output, log)
-            state.save(state.report, formats.as_json(report, log))
-        display.show_report(report, log, in_step_summary=not self.plan.sends_after_push)
+            advice.about_first_build(self.history, job.settings, job.log)
+            advice.about_manifest(self.manifest, self.site.output, job.log)
+            advice.about_delivery(delivery, job.log)
+            job.state.save(job.state.report, formats.as_json(report, job.log))
+            notes.leave(job, self.site.output, self.plan)
+        sends_later = self.plan.sends_after_push or (notes.folder() and delivery.changes)
+        display.show_report(report, job.log, in_step_summary=not sends_later)
         return report
 
     def fail_if_undelivered(self, report: Report) -> None:
         if report.delivery.failure and self.job.settings.on_error == "fail":
-            raise SitebeaconError("Sending failed, and on_error is fail. The URLs stay owed.")
+            raise SitebeaconError("Sending failed, and on_error is fail. The URLs stay pending.")
 
     def after_push(self) -> None:
         log = self.job.log
-        report = Submission(self.job, log.waiting, manifest=self.manifest).run()
+        report = Submission(self.job, log.waiting, built=self.manifest).run()
         display.show_report(report, log)
-        if report.replay:
-            raise SitebeaconError("The site is deployed, but not all its changes were delivered.")
-
-    def _deliver(self) -> Delivery:
-        job, plan, manifest = self.job, self.plan, self.manifest
-        delivery = Delivery(manifest.site, manifest.owed)
-        delivery.set_aside(job.key_file)
-        self._keep()  # before sending, in case the process dies there
-        if plan.is_history:
-            job.state.record_settings(job.settings.for_submit(self.site.output))
-            job.state.prune(self.history.builds_in_use)
-        if job.ci and not (plan.mode is Mode.NEVER and delivery.pending):  # or the summary has it
-            job.log.info(f"submit: {self.details.decision}")
-
-        failures = manifest.build.failures
-        if plan.mode is Mode.NEVER or job.key_file is None:
-            delivery.settle(Outcome.PENDING, plan.why)
-        elif plan.sends_after_push:
-            job.state.begin_sending(manifest.build.id)
-            delivery.settle(Outcome.HANDED_OVER, "they are sent once the push is live")
-        elif plan.mode is Mode.AFTER_DEPLOY:
-            delivery.settle(Outcome.HANDED_OVER, "run `sitebeacon submit` after the deploy")
-        elif delivery.pending:
-            failures = 0 if self._send(delivery, job.key_file) else failures + 1
-
-        owed = delivery.still_pending()
-        if owed != manifest.owed or failures != manifest.build.failures:
-            build = manifest.build._replace(failures=failures)
-            self.manifest = dataclasses.replace(manifest, build=build, owed=owed)
-            site_files.write_manifest(self.site, self.manifest)
-            self._keep()
-        return delivery
-
-    def _send(self, delivery: Delivery, key_file: KeyFile) -> bool:
-        settings, budget = self.job.settings, TimeBudget(self.wait_left)
-        if settings.verify_key and (fault := key_file.live_fault(budget)):
-            if fault.is_absence:  # no failure: failing the build would keep the key from going live
-                why = (
-                    f"the key file is not live yet ({fault.text}). Deploy, and the next build sends"
-                )
-                delivery.settle(Outcome.HELD, why)
-            else:
-                delivery.fail(f"the key cannot be checked: {fault.text}. Check the host")
-            return False
-        delivery.send(
-            key_file,
-            settings.endpoint,
-            self.job.state,
-            budget,
-            is_key_checked=settings.verify_key,
-        )
-        return not delivery.failure
+        if report.delivery.failure:
+            raise SitebeaconError("The site is deployed, but not all its changes were sent.")
 
     def _keep(self) -> None:
-        if self.plan.is_history:
-            with (self.site.output / FILE_NAME).open("rb") as published:
-                self.job.state.save(self.job.state.manifest, published)
+        """Save the local copy. Its changes stay pending once sent, as the deploy may yet fail."""
+        state, plan, build = self.job.state, self.plan, self.manifest.build
+        if plan.sends_after_push:
+            state.record_attempt(build.id)
+        elif plan.mode is not Mode.BUILD:
+            state.record_build(build.id, is_local=self.is_local)
+        with (self.site.output / FILE_NAME).open("rb") as written:
+            state.save(state.last_build, written)
+        state.record_settings(self.job.settings.for_submit(self.site.output))
+        state.prune(self.history.builds_in_use)
+
+    def _deliver(self) -> Delivery:
+        job, plan = self.job, self.plan
+        delivery = Delivery(job.site, self.manifest.pending, job.key_file)
+        failures = self.manifest.build.failures
+        if plan.mode is Mode.NEVER:
+            delivery.settle(Outcome.PENDING, plan.why)
+        elif plan.mode is Mode.AFTER_DEPLOY:
+            is_automatic = plan.sends_after_push or notes.folder()
+            why = (
+                "they are sent once it is live" if is_automatic else "run `sitebeacon submit` then"
+            )
+            delivery.settle(Outcome.HANDED_OVER, why)
+        elif delivery.due:
+            delivery.send(job.settings, job.state, TimeBudget(self.wait_left))
+            failures = 0 if delivery.statuses and not delivery.failure else failures + 1
+        if not job.is_rehearsal_of_real_site:
+            self._record(delivery, failures)
+        return delivery
+
+    def _record(self, delivery: Delivery, failures: int) -> None:
+        """Write the result into the manifest that will be deployed."""
+        state, before = self.job.state, self.manifest
+        counted = dataclasses.replace(before, build=before.build._replace(failures=failures))
+        self.manifest = dataclasses.replace(counted, pending=delivery.still_pending())
+        if counted.build != before.build and self.plan.is_history:
+            state.save(state.last_build, codec.encode(counted))
+        if counted.build != before.build or self.manifest.pending != before.pending:
+            site_files.write_manifest(self.site, self.manifest)

@@ -20,17 +20,21 @@ class Job:
     state: State
     key_file: KeyFile | None
     ci: environment.Verdict | None
-    """None outside CI."""
+    """This is None outside CI."""
 
     @classmethod
     def start(cls, site: str, settings: Settings, show: Callable[[Message], None]) -> "Job":
         log = Log(settings.key, show)
-        is_rehearsal = urls.is_loopback(settings.endpoint)
+        sandbox = urls.origin(settings.endpoint) if urls.is_loopback(settings.endpoint) else None
         return cls(
             site,
             settings,
             log,
-            State(settings.state_dir, site, log, is_rehearsal=is_rehearsal),
+            State(settings.state_dir, site, log, sandbox),
             KeyFile.of(site, settings),
-            environment.judge(os.environ, settings.production_branch),
+            environment.judge(os.environ, settings.production_branch, site),
         )
+
+    @property
+    def is_rehearsal_of_real_site(self) -> bool:
+        return urls.is_loopback(self.settings.endpoint) and not urls.is_private(self.site)

@@ -1,206 +1,249 @@
-"""Sending after the deploy: the job of `sitebeacon submit`, and the end of `mkdocs gh-deploy`."""
+"""Sending after the deploy, for `submit`, `publish` and `mkdocs gh-deploy`."""
 
 import dataclasses
 import shlex
 from collections.abc import Sequence
 
 from sitebeacon._support import clock, values
-from sitebeacon._support.clock import TimeBudget
+from sitebeacon._support.clock import Failure, OnWait, TimeBudget
 from sitebeacon.ci import policy
 from sitebeacon.errors import SettingsError
+from sitebeacon.history import live
+from sitebeacon.history.pending import Deploy
 from sitebeacon.history.state import read_json
-from sitebeacon.indexnow.key import KeyFile
 from sitebeacon.indexnow.sender import Delivery, Outcome
-from sitebeacon.indexnow.waiting import NotLive, Waiting, Watch
-from sitebeacon.manifest import codec
-from sitebeacon.manifest.model import HELD, Build, Change, Event, Manifest, Mode, Pending
-from sitebeacon.report import formats
+from sitebeacon.indexnow.waiting import Awaited, builds_of_commit
+from sitebeacon.manifest.model import Build, Manifest, Mode, Pending
+from sitebeacon.report import advice, formats
 from sitebeacon.report.model import Report
 from sitebeacon.run.job import Job
+from sitebeacon.run.request import Request
+from sitebeacon.selection import rules
+from sitebeacon.selection.robots import Robots
 from sitebeacon.settings import Settings
-
-
-@dataclasses.dataclass(frozen=True)
-class Order:
-    """What to send. By default, what the manifest owes."""
-
-    commit: str | None = None
-    since: int | None = None
-    everything: bool = False
-    only: Sequence[str] = ()
-    dry_run: bool = False
-
-    @property
-    def is_routine(self) -> bool:
-        return self.since is None and not self.everything and not self.only
 
 
 @dataclasses.dataclass
 class Submission:
     job: Job
-    on_wait: Waiting
-    order: Order = Order()
-    manifest: Manifest | None = None
-    """The build to send for; without one, it is fetched from the live site."""
+    on_wait: OnWait
+    request: Request = dataclasses.field(default_factory=Request)
+    built: Manifest | None = None
+    """The manifest of a built folder. Without one, the run sends for whatever is live."""
 
     def __post_init__(self) -> None:
-        self._budget = TimeBudget(0 if self.order.dry_run else self.job.settings.wait_after_deploy)
-        self._watch = Watch(self.job.site, self._budget, self.on_wait)
-        self._delivery = Delivery(self.job.site, {})
-        self._awaited = self.manifest.build if self.manifest else self._last_local_build()
-        self._is_live = False
+        job, request = self.job, self.request
+        self._budget = TimeBudget(0 if request.dry_run else job.settings.wait_after_deploy)
+        self._delivery = Delivery(job.site, {})
+        self._live: Manifest | None = None
+        self._own = self.built or self._last_local_build()
+        self._awaited = Awaited(job.site, self._own.build if self._own else None, request.commit)
 
     def run(self) -> Report:
         job = self.job
-        built = self.manifest.build if self.manifest else None
-        if not self.order.dry_run and (why := policy.refuse_to_submit(job.settings, job.ci, built)):
-            return Report(job.site, built, self._delivery, refusal=why)
         with job.log.owner_errors():
+            if objection := self._objection():
+                return self._decline(objection)
+            self._require_key()
             try:
-                self._submit(self._key_file())
-            except NotLive as state:
-                self._delivery.fail(f"{state}. Check the deploy, or raise max_wait")
+                self._submit()
             except KeyboardInterrupt:
-                job.log.warn(self._advice())
+                job.log.warn(self.advice())
                 raise
-        report = Report(job.site, self.manifest.build if self.manifest else None, self._delivery)
-        if not self.order.dry_run:
-            report.replay = self._replay() if self._delivery.failure or self._left() else None
-            if report.replay:
-                job.log.warn(self._advice())
-            self._keep(report)
-        return report
+        return self._report()
 
-    def _key_file(self) -> KeyFile:
+    def _last_local_build(self) -> Manifest | None:
+        """Given only a URL, the build that this machine has just made is the one to wait for."""
+        request = self.request
+        if not request.is_routine or request.commit or request.dry_run:
+            return None
+        manifest = self.job.state.read_last_build()
+        return manifest if manifest and manifest.build.delivery is Mode.AFTER_DEPLOY else None
+
+    def _objection(self) -> str | None:
+        """Give the reason why this job must not send, if there is one."""
+        ci = self.job.ci
+        if self.request.dry_run:
+            return None
+        if self.job.settings.submit == "never":
+            return "submit is set to never"
+        if ci is None or ci.is_production:
+            return None
+        return None if ci.is_other_branch and self._is_production_branch() else ci.why
+
+    def _is_production_branch(self) -> bool:
+        """The build knew which branch is production, and this job may not."""
+        if self.built:
+            return self.built.build.delivery is Mode.AFTER_DEPLOY
+        ci, served = self.job.ci, self._look_once(Awaited(self.job.site))
+        if ci is None or served is None or served.build.veto:
+            return False
+        if (commit := self.request.commit or ci.commit) and builds_of_commit(served, commit):
+            return True
+        # Its commit may yet go live. A manifest that names no branch leaves that open.
+        may_be_production = served.branch is None and not self.job.settings.production_branch
+        return bool(self.request.commit) and (served.branch == ci.branch or may_be_production)
+
+    def _decline(self, why: str) -> Report:
+        """Declining is a failure if a live build counts on this run, since later ones will too."""
+        job, ci, built = self.job, self.job.ci, self.built
+        if built is None or built.build.delivery is Mode.AFTER_DEPLOY:
+            preview_commit = ci.commit if ci and not ci.is_production else None
+            commit = None if built else self.request.commit or preview_commit
+            is_about_live_build = bool(built or commit or ci is None or ci.is_production)
+            awaited = dataclasses.replace(self._awaited, commit=commit)
+            self._live = self._look_once(awaited) if is_about_live_build else None
+        manifest = built or self._live
+        if self._live and manifest and manifest.build.delivery is Mode.AFTER_DEPLOY:
+            self._delivery = Delivery(job.site, self._backlog(manifest))
+            if self._delivery.due:
+                job.state.record_build(manifest.build.id, is_local=True)
+                self._delivery.fail(why)
+                return self._report()
+        return Report(job.site, built.build if built else None, Delivery(job.site, {}), refusal=why)
+
+    def _look_once(self, awaited: Awaited) -> Manifest | None:
+        found = awaited.wait(TimeBudget(0))
+        return found if isinstance(found, Manifest) else None
+
+    def _require_key(self) -> None:
         job = self.job
         if job.key_file is None:
             raise SettingsError(
                 "There is no key, nor a single key file to read. Set INDEXNOW_KEY, or pass --key."
             )
         refusal = policy.refuse_private_site(job.site, job.settings.endpoint)
-        if refusal and not self.order.dry_run:
+        if refusal and not self.request.dry_run:
             raise SettingsError(
                 f"{refusal}. Start `sitebeacon sandbox`, and pass it as --endpoint."
             )
-        return job.key_file
 
-    def _last_local_build(self) -> Build | None:
-        """Given only a URL, the build that this machine has just made is the one to wait for."""
-        build = codec.build_in(self.job.state.manifest)
-        is_meant = self.order.is_routine and not (self.order.commit or self.order.dry_run)
-        return build if is_meant and build and build.delivery is Mode.AFTER_DEPLOY else None
-
-    def _submit(self, key_file: KeyFile) -> None:
-        job, order = self.job, self.order
-        if self.manifest is None and (order.commit or not order.only):
-            self._mark(self._awaited, is_unfinished=True)
-            self.manifest = self._watch.for_manifest(self._awaited, order.commit)
-            self._is_live = True
-        build = self.manifest.build if self.manifest and not order.only else None
-        delivery = self._delivery = Delivery(job.site, self._debts())
-        delivery.set_aside(key_file)
-        if order.dry_run:
+    def _submit(self) -> None:
+        job, request = self.job, self.request
+        needs_live_manifest = self.built is None and (request.commit or not request.only)
+        if needs_live_manifest and not self._wait_for_deploy():
+            return
+        manifest = None if request.only else self.built or self._live
+        changes = request.select(job.site, manifest, self._backlog(manifest) if manifest else {})
+        delivery = self._delivery = Delivery(job.site, changes, job.key_file)
+        if manifest and (veto := manifest.build.veto) and delivery.due:
+            if request.is_routine or veto == policy.CLOSED_TO_CRAWLERS.why:
+                delivery.fail(veto)
+        if request.dry_run:
             delivery.settle(Outcome.PENDING, "this is a dry run")
             return
-        if build and build.veto and order.is_routine:
-            delivery.settle(Outcome.HELD, build.veto)
-            return
-        if build:
-            self._warn_about(build)
-        if delivery.pending:
-            self._mark(build, is_unfinished=True)
-            if build and not self._is_live:
-                self._watch.for_manifest(build)
-                self._is_live = True
-            if job.settings.verify_key:
-                self._watch.for_key(key_file)
-            delivery.send(
-                key_file,
-                job.settings.endpoint,
-                job.state,
-                self._budget,
-                is_key_checked=job.settings.verify_key,
-                by_get=len(order.only) == 1,
-            )
-        if not self._left():
-            self._mark(build, is_unfinished=False)
+        if manifest:
+            self._warn_about(manifest.build)
+        if delivery.due and (self._live or not manifest or self._wait_for_deploy()):
+            self._send(manifest)
+        if not delivery.failure and (left := self._left()):
+            delivery.fail(delivery.results[next(iter(left))].why)
+        elif request.only and not (delivery.failure or delivery.statuses):
+            delivery.fail("none of these URLs can be sent")
 
-    def _mark(self, build: Build | None, *, is_unfinished: bool) -> None:
-        if build:
-            state = self.job.state
-            (state.begin_sending if is_unfinished else state.end_sending)(build.id)
+    def _send(self, manifest: Manifest | None) -> None:
+        job = self.job
+        if manifest:
+            job.state.record_attempt(manifest.build.id)
+        if not (self.request.is_routine and manifest and manifest.host_robots is not None):
+            self._obey_robots()
+        self._delivery.send(job.settings, job.state, self._budget, self.on_wait)
+
+    def _wait_for_deploy(self) -> bool:
+        if self._own and not self.request.dry_run:
+            self.job.state.record_attempt(self._own.build.id)
+        found = self._awaited.wait(self._budget, self.on_wait)
+        if isinstance(found, Failure):
+            remedy = ". Check the deploy, or raise max_wait" if found.is_temporary else ""
+            self._delivery.fail(found.why + remedy)
+            return False
+        self._live = found
+        return True
+
+    def _backlog(self, manifest: Manifest) -> dict[str, Pending]:
+        """Give what is pending for a build, and for any that it overtook before they were sent."""
+        state, ci, own = self.job.state, self.job.ci, self._own
+        asked = {manifest.build.id, *([own.build.id] if own else [])}
+        if commit := self.request.commit or (ci and ci.commit):
+            asked.update(builds_of_commit(manifest, commit))
+        else:  # Nothing says which of this machine's builds the job is about.
+            asked.update(state.ci_builds)
+        changes = state.backlog(manifest, Deploy.LIVE, asked).pending
+        if own and own.build.id != manifest.build.id:
+            for path, change in state.backlog(own, Deploy.LIVE, asked).pending.items():
+                if not change.is_held and (path in manifest.pages or path in manifest.removed):
+                    changes.setdefault(path, change)
+        return changes
+
+    def _obey_robots(self) -> None:
+        """A build applies robots.txt itself. This is for URLs that no build has checked."""
+        delivery, text = self._delivery, live.fetch_robots(self.job.site, self._budget)
+        if isinstance(text, str):
+            robots = Robots(text)
+            forbidden = [path for path in delivery.due if robots.forbids(delivery.url_of(path))]
+            delivery.settle(Outcome.UNDELIVERABLE, rules.FORBIDDEN, forbidden)
+        elif text.is_temporary:
+            delivery.fail(text.why)
 
     def _warn_about(self, build: Build) -> None:
-        ci, order, warn = self.job.ci, self.order, self.job.log.warn
-        if ci and order.is_routine and build.delivery is not Mode.AFTER_DEPLOY:
-            warn(
-                "this site was not built with submit: after-deploy, so a build on another machine "
-                "will send the same URLs again. Change that setting"
-            )
-        is_unawaited = self._is_live and not (order.commit or self._awaited)
-        if is_unawaited and order.is_routine and ci and ci.commit not in (None, build.commit):
+        ci, request, warn = self.job.ci, self.request, self.job.log.warn
+        is_built_elsewhere = build.id not in self.job.state.local_builds
+        if request.is_routine and build.delivery is not Mode.AFTER_DEPLOY:
+            if is_built_elsewhere and self._delivery.due:
+                warn(
+                    "this site was not built with submit: after-deploy, so a build on another "
+                    "machine will send the same URLs again. Use `sitebeacon publish` instead"
+                )
+        if self._live is None or request.commit or self._own:
+            return
+        if request.is_routine and ci and ci.commit and not builds_of_commit(self._live, ci.commit):
             warn("the live site is not at this job's commit. To wait for it, pass --commit")
-        if is_unawaited and order.since is not None and build.time < order.since:
-            warn(
-                "the live build is older than --since. If a deploy is under way, run this after it"
-            )
+        if request.since is not None and build.time < request.since:
+            warn("the live build is older than --since. If a deploy is under way, run this later")
 
-    def _debts(self) -> dict[str, Pending]:
-        order, manifest, now = self.order, self.manifest, clock.now()
-        requested = Pending(Event(Change.REQUESTED, (), now, ""), now)
-        if order.only or manifest is None:
-            return {url.removeprefix(self.job.site): requested for url in order.only}
-        debts = self.job.state.outstanding(manifest.owed)
-        if order.everything:
-            debts = dict.fromkeys(manifest.pages, requested) | debts
-        if order.since is not None:
-            for path, event in manifest.events():
-                if event and event.time >= order.since:
-                    debts.setdefault(path, Pending(event, event.time))
-        return debts
+    def _left(self) -> dict[str, Pending]:
+        """Give what this run should have sent, and has not."""
+        pending = self._delivery.still_pending()
+        return {path: change for path, change in pending.items() if not change.is_held}
 
-    def _left(self) -> list[Pending]:
-        """What this run should have delivered, and has not."""
-        results = self._delivery.results
-        return [
-            debt
-            for path, debt in self._delivery.still_pending().items()
-            if debt.standing not in HELD
-            and (path not in results or results[path].outcome is not Outcome.HELD)
-        ]
-
-    def _keep(self, report: Report) -> None:
+    def _report(self) -> Report:
         """Update report.json, keeping what the build itself found."""
-        state = self.job.state
-        if report.delivery.owed or report.delivery.failure:
-            earlier = read_json(state.report)
+        job, delivery, manifest = self.job, self._delivery, self.built or self._live
+        report = Report(job.site, manifest.build if manifest else None, delivery)
+        if self.request.dry_run:
+            return report
+        advice.about_delivery(delivery, job.log)
+        if delivery.failure and not (manifest and manifest.build.veto == delivery.failure):
+            report.replay = self._replay()
+            job.log.warn(self.advice())
+        if delivery.changes or delivery.failure:
+            earlier = read_json(job.state.report)
             is_same_build = report.build and earlier.get("build") == report.build.id
-            content = formats.as_json(report, self.job.log, earlier if is_same_build else None)
-            state.save(state.report, content)
+            content = formats.as_json(report, job.log, earlier if is_same_build else None)
+            job.state.save(job.state.report, content)
+        return report
 
-    def _advice(self) -> str:
-        when = (
-            "to send what is owed"
-            if self._is_live or self.order.only
-            else "once the deploy is live"
-        )
+    def advice(self) -> str:
+        is_live = self._live or self.request.only
+        when = "to send what is pending" if is_live else "once the deploy is live"
         return f"{when}, run: {self._replay()}"
 
     def _replay(self) -> str:
-        """A command that still works once later builds have taken these URLs for delivered."""
-        order, settings = self.order, self.job.settings
-        words = ["sitebeacon", "submit", self.job.site]
-        if order.only:
-            words += [word for url in order.only for word in ("--url", url)]
-        else:
-            starts = [min(debt.since, debt.event.time) for debt in self._left()]
-            guess = clock.now() - 86400  # without the manifest, the age of its debts is unknown
-            since = min(starts, default=order.since or guess)
-            words += ["--since", values.w3c(since), *(["--all"] if order.everything else [])]
-        if settings.endpoint != Settings.endpoint:
-            words += ["--endpoint", settings.endpoint]
-        if settings.key_location:
-            words += ["--key-location", self.job.log.hide_key(settings.key_location)]
-        if not settings.verify_key:
-            words.append("--no-verify-key")
-        return shlex.join(words)
+        """Give a command that still works once later builds have taken these URLs for sent."""
+        request, settings = self.request, self.job.settings
+        left = self._left() or (self._own.pending if self._own else {})
+        starts = [min(change.since, change.event.time) for change in left.values()]
+        guess = clock.now() - clock.DAY  # Without a manifest, the age of its changes is unknown.
+        since = min(starts, default=request.since or guess)
+        words = ["sitebeacon", "submit", self.job.site, *request.as_arguments(values.w3c(since))]
+        return self.job.log.hide_key(shlex.join([*words, *_as_arguments(settings)]))
+
+
+def _as_arguments(settings: Settings) -> Sequence[str]:
+    """Give the flags that another machine would need, with `<key>` in place of the key."""
+    stored, words = settings.without_key(), []
+    if settings.endpoint != Settings.endpoint:
+        words += ["--endpoint", stored.endpoint]
+    if stored.key_location:
+        words += ["--key-location", stored.key_location]
+    return words if settings.verify_key else [*words, "--no-verify-key"]

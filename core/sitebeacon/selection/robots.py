@@ -18,6 +18,10 @@ class Robots:
 
             self._rules = Protego.parse(text)
 
+    @property
+    def has_rules(self) -> bool:
+        return self._rules is not None
+
     def forbids(self, url: str) -> bool:
         rules = self._rules
         return rules is not None and not any(rules.can_fetch(url, name) for name in _CRAWLERS)

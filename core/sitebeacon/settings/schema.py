@@ -1,6 +1,7 @@
 """The settings, each with its default, its parser and its line of help."""
 
 import dataclasses
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -20,6 +21,8 @@ def _setting(
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Settings:
+    FOR_SENDING = ("key_location", "verify_key", "endpoint", "production_branch", "max_wait")
+
     key: str | None = _setting(
         None, parsers.key, "The IndexNow key. Default: INDEXNOW_KEY.", secret=True
     )
@@ -81,17 +84,23 @@ class Settings:
     def wait_after_deploy(self) -> float:
         return 900.0 if self.max_wait is None else self.max_wait
 
+    def without_key(self) -> "Settings":
+        """Give these settings with `<key>` in place of the key, so that they can be stored."""
+
+        def hidden(text: str) -> str:
+            if self.key:
+                return text.replace(self.key, "<key>")
+            return re.sub(r"(?<=[?&]key=)[^&#]+", "<key>", text)
+
+        location = self.key_location and self.key and hidden(self.key_location)
+        return dataclasses.replace(
+            self, key=None, key_location=location, endpoint=hidden(self.endpoint)
+        )
+
     def for_submit(self, output: Path) -> dict[str, object]:
-        """What `sitebeacon submit` needs later. It finds the key in `output`, not here."""
-        location = self.key_location
-        return {
-            "output": str(output),
-            "key_location": location.replace(self.key, "<key>") if location and self.key else None,
-            "verify_key": self.verify_key,
-            "endpoint": self.endpoint,
-            "production_branch": self.production_branch,
-            "max_wait": self.max_wait,
-        }
+        """Give what `sitebeacon submit` needs later. It finds the key in `output`, not here."""
+        stored = self.without_key()
+        return {"output": str(output)} | {name: getattr(stored, name) for name in self.FOR_SENDING}
 
 
 FIELDS: dict[str, dataclasses.Field[Any]] = {
