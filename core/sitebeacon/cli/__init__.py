@@ -6,7 +6,7 @@ import click
 
 from sitebeacon import __version__
 from sitebeacon._support.messages import printable
-from sitebeacon.cli import build, check, rehearse, status, submit
+from sitebeacon.cli import build, check, publish, rehearse, status, submit
 from sitebeacon.errors import SitebeaconError, file_errors
 
 
@@ -32,15 +32,16 @@ def main() -> None:
     Examples:
       sitebeacon key
       sitebeacon build site --site-url https://example.org/
-      sitebeacon submit site
+      sitebeacon publish -- make deploy
       sitebeacon check https://example.org/
 
-    Exit status: 0 done; 1 something is owed or at fault; 2 bad usage or settings.
+    Exit status: 0 done; 1 something could not be sent, or is at fault; 2 bad usage or settings.
     """
 
 
 for _command in (
     build.build,
+    publish.publish,
     submit.submit,
     status.status,
     check.check,
