@@ -6,7 +6,7 @@ import pytest
 
 from sitebeacon.ci import environment
 from sitebeacon.ci.services import SERVICES
-from tests.support.projects import REPOSITORY
+from tests.support.projects import REPOSITORY, Folder
 
 # For each service: its production build, then what a pull request or a preview adds to that.
 BUILDS = {
@@ -342,3 +342,15 @@ def test_the_production_branch_is_the_setting_or_else_what_github_says(github, e
     assert github("push", event, ref="refs/heads/trunk").is_production
     assert github("push", event).why.endswith("the branch main, and production_branch is trunk")
     assert github("push", event, "docs", ref="refs/heads/docs").is_production
+
+
+def test_a_build_of_another_version_on_read_the_docs_sends_nothing_and_says_why(make):
+    stable = make(Folder, base="en/stable/").pages("index", "a")
+    stable.establish()
+    stable.page("a.html", "<p>Not released yet.</p>")
+    stable.env["READTHEDOCS"] = "True"
+    stable.forget()
+    run = stable.build(READTHEDOCS_CANONICAL_URL=f"{stable.host.url}en/dev/")
+    assert f"en/dev/, but site_url is {stable.url}" in run.log
+    assert stable.sent() == set()
+    assert stable.publish(READTHEDOCS_CANONICAL_URL=stable.url) == {"a.html"}

@@ -12,7 +12,7 @@ from sitebeacon.manifest import codec
 from sitebeacon.manifest.model import FILE_NAME, Manifest, Mode
 from sitebeacon.output import site_files
 from sitebeacon.pages.model import Site
-from sitebeacon.report import advice, display, formats
+from sitebeacon.report import advice, copies, display, formats
 from sitebeacon.report.model import BuildDetails, Report
 from sitebeacon.run import notes
 from sitebeacon.run.job import Job
@@ -56,6 +56,7 @@ class WrittenBuild:
             advice.about_manifest(self.manifest, self.site.output, job.log)
             advice.about_delivery(delivery, job.log)
             job.state.save(job.state.report, formats.as_json(report, job.log))
+            copies.keep_copy(job.site, job.state.report)
             notes.leave(job, self.site.output, self.plan)
         sends_later = self.plan.sends_after_push or (notes.folder() and delivery.changes)
         display.show_report(report, job.log, in_step_summary=not sends_later)

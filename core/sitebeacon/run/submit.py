@@ -14,7 +14,7 @@ from sitebeacon.history.state import read_json
 from sitebeacon.indexnow.sender import Delivery, Outcome
 from sitebeacon.indexnow.waiting import Awaited, builds_of_commit
 from sitebeacon.manifest.model import Build, Manifest, Mode, Pending
-from sitebeacon.report import advice, formats
+from sitebeacon.report import advice, copies, formats
 from sitebeacon.report.model import Report
 from sitebeacon.run.job import Job
 from sitebeacon.run.request import Request
@@ -221,6 +221,7 @@ class Submission:
             is_same_build = report.build and earlier.get("build") == report.build.id
             content = formats.as_json(report, job.log, earlier if is_same_build else None)
             job.state.save(job.state.report, content)
+            copies.keep_copy(job.site, job.state.report)
         return report
 
     def advice(self) -> str:
