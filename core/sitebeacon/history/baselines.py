@@ -126,12 +126,6 @@ def _never_public(earlier: EarlierBuild, catalogue: Catalogue) -> set[str]:
 
 
 def _adopt(sitemap: LiveSitemap, paths: Collection[str], presumed: Change | None) -> Baseline:
-    # Another tool may spell a page by its file: `a.html` or `a/index.html` for our `a/`.
-    ours = {urls.identity(path): path for path in paths if path not in sitemap.dates}
-    pages = {
-        path if path in paths else ours.get(urls.identity(path), path): Record(
-            UNCOMPARED, "", lastmod, None
-        )
-        for path, lastmod in sitemap.dates.items()
-    }
+    dates = urls.respelled(sitemap.dates, paths)
+    pages = {path: Record(UNCOMPARED, "", lastmod, None) for path, lastmod in dates.items()}
     return Baseline(pages, presumed=presumed)

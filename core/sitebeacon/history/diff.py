@@ -69,6 +69,8 @@ class Diff:
     pending: dict[str, Pending] = dataclasses.field(default_factory=dict)
     changes: dict[str, Event] = dataclasses.field(default_factory=dict)
     """The changes that this build saw, and the held removals that it released."""
+    first_seen: set[str] = dataclasses.field(default_factory=set)
+    """The pages that no baseline has."""
     expired: int = 0
     """The number of removals that were given up unsent."""
 
@@ -136,6 +138,8 @@ class _Comparison:
 
     def keep(self, path: str, listed: Listed) -> None:
         verdict = _verdict(self._baselines, path, listed)
+        if verdict.change is Change.ADDED and not verdict.same:
+            self.diff.first_seen.add(path)
         pending = self._inherited.get(path)
         if pending and pending.event.change is Change.REMOVED:
             pending = self._pending_before_removal(path, pending)
@@ -155,15 +159,15 @@ class _Comparison:
         )
 
     def _lastmod(self, path: str, listed: Listed, verdict: _Verdict) -> int | None:
+        """Give None for a page that has yet to get a first date, which `first_dates` chooses."""
         same = verdict.same or _verdict(self._for_dates, path, listed).same
         dates = [min(record.lastmod, self._now) for record in same if record.lastmod is not None]
-        if not dates and verdict.change is Change.CHANGED:
-            return self._now
+        if not dates:
+            return self._now if verdict.change is Change.CHANGED else None
         declared = listed.page.declared.modified
         if declared is not None and declared <= self._now:
             dates.append(declared)
-        is_new = verdict.change is Change.ADDED and not verdict.same
-        return max(dates, default=self._now if is_new else None)
+        return max(dates)
 
     def _pending_before_removal(self, path: str, removal: Pending) -> Pending | None:
         """Give what is pending for a page that is back: not its removal, but what preceded it."""

@@ -72,6 +72,8 @@ def apply(
     warn: Callable[[str], None],
 ) -> GeneratorSitemap:
     """Take the pages that the generator's sitemap omits out of the catalogue."""
+    if site.has_generator:
+        return GeneratorSitemap()
     try:
         found = _find(site, settings)
     except InvalidSitemap as error:

@@ -5,7 +5,7 @@ import re
 import time
 
 from sitebeacon import limits, urls
-from sitebeacon._support import files, http, values
+from sitebeacon._support import files, http
 from sitebeacon._support.clock import TimeBudget
 from sitebeacon._support.http import Absent, Present, Unknown
 from sitebeacon.history import sitemap_reader
@@ -27,8 +27,10 @@ class Damaged(Unknown):
 @dataclasses.dataclass
 class LiveSitemap:
     dates: dict[str, int | None]
-    """The dates by path. Only our own are kept, since other tools write the day of the build."""
+    """Every path that it lists, with its date if the sitemap is ours."""
     is_ours: bool
+    foreign_dates: dict[str, int] = dataclasses.field(default_factory=dict)
+    """The dates that another tool wrote, which may only be the time of its build."""
 
 
 @dataclasses.dataclass
@@ -143,21 +145,13 @@ def _find_sitemap(
             return parts
         if isinstance(parts, Absent):
             continue
-        found = LiveSitemap({}, parts[url].is_ours)
-        for part in parts.values():
-            for location in () if part.is_index else part.locations:
-                path = urls.below(site, urls.resolve(site, location.url) or "")
-                if location.url and path is not None and urls.is_clean_path(path):
-                    found.dates[path] = _moment(location.lastmod) if found.is_ours else None
-        return found
+        entries = (each for part in parts.values() if not part.is_index for each in part.locations)
+        locations = sitemap_reader.by_path(site, entries)
+        dates = sitemap_reader.dates_of(locations)
+        if parts[url].is_ours:
+            return LiveSitemap({path: dates.get(path) for path in locations}, is_ours=True)
+        return LiveSitemap(dict.fromkeys(locations), is_ours=False, foreign_dates=dates)
     return Absent("the site has no sitemap")
-
-
-def _moment(lastmod: str | None) -> int | None:
-    try:
-        return values.moment(lastmod) if lastmod else None
-    except ValueError:
-        return None
 
 
 def fetch_sitemaps(start: str, budget: TimeBudget) -> dict[str, SitemapFile] | Absent | Unknown:

@@ -76,6 +76,8 @@ def parse(data: bytes) -> SitemapFile | None:
     """XML or plain text, gzipped or not. None for an HTML page, which means "not found"."""
     if data.startswith(b"\x1f\x8b"):
         data = _gunzip(data)
+    if not data or data.isspace():
+        raise InvalidSitemap("it is empty")
     opening = files.decode(data[:2048]).lstrip().lower()
     if opening.startswith("http"):
         return SitemapFile(

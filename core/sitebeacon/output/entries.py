@@ -35,12 +35,10 @@ class SitemapEntry(NamedTuple):
 def for_pages(
     catalogue: Catalogue,
     records: Mapping[str, Record],
+    sitemap_links: Mapping[str, Links],
     complain: Complain,
-    sitemap_links: Mapping[str, Links] | None = None,
 ) -> Iterator[SitemapEntry]:
-    alternates = languages.alternates(
-        catalogue.site, catalogue.listed, sitemap_links or {}, complain
-    )
+    alternates = languages.alternates(catalogue.site, catalogue.listed, sitemap_links, complain)
     for path, (page, facts) in catalogue.listed.items():
         yield SitemapEntry(
             catalogue.site + path,

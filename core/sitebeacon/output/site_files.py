@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from sitebeacon import limits, urls
 from sitebeacon._support import files
+from sitebeacon.history.generator_sitemap import GeneratorSitemap
 from sitebeacon.indexnow import key
 from sitebeacon.indexnow.key import KeyFile
 from sitebeacon.manifest import codec
@@ -41,10 +42,12 @@ def write_sitemaps(
     records: Mapping[str, Record],
     now: int,
     host_robots: robots_txt.HostRobots,
+    replaced: GeneratorSitemap,
     complain: Complain,
 ) -> None:
     names = [settings.sitemap_file]
-    sitemap.write(site.output, names[0], site.url, entries.for_pages(catalogue, records, complain))
+    pages = entries.for_pages(catalogue, records, replaced.links, complain)
+    sitemap.write(site.output, names[0], site.url, pages, omitted_digests=replaced.digests_to_keep)
     if publication := settings.news_publication:
         news = entries.for_news(catalogue, publication, settings.news_include, now, complain)
         sitemap.write(site.output, NEWS_FILE, site.url, news, limits.NEWS_URLS)

@@ -7,7 +7,7 @@ every change pending, and only the `WrittenBuild` that it returns can send or ke
 import contextlib
 import functools
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Future
 
 from sitebeacon import limits
@@ -20,8 +20,9 @@ from sitebeacon.content import cache
 from sitebeacon.content.facts import Facts
 from sitebeacon.content.reader import Progress, Reader
 from sitebeacon.errors import SitebeaconError
-from sitebeacon.history import baselines, diff, live
+from sitebeacon.history import baselines, diff, generator_sitemap, live
 from sitebeacon.history.baselines import History
+from sitebeacon.history.generator_sitemap import GeneratorSitemap
 from sitebeacon.history.live import LiveView
 from sitebeacon.history.sources import SourceFinder, Sources, manifest_url
 from sitebeacon.history.state import read_bytes
@@ -31,7 +32,7 @@ from sitebeacon.output.robots_txt import HostRobots
 from sitebeacon.pages.model import Page, Site
 from sitebeacon.report import advice
 from sitebeacon.report.model import BuildDetails, Problem
-from sitebeacon.run import notes
+from sitebeacon.run import dating, notes
 from sitebeacon.run.finish import WrittenBuild
 from sitebeacon.run.job import Job
 from sitebeacon.selection.catalogue import Catalogue
@@ -72,7 +73,7 @@ class Pipeline:
 
     def write(
         self,
-        pages: Iterable[Page],
+        pages: Collection[Page],
         *,
         logged_errors: bool = False,
         progress: Progress | None = None,
@@ -88,6 +89,7 @@ class Pipeline:
             sources, host_robots = self._find_history()
             robots = robots_txt.in_force(site, settings.sitemap_file, host_robots)
             catalogue.admit(candidates, facts, robots)
+            replaced = generator_sitemap.apply(site, settings, catalogue, pages, job.log.warn)
             plan = self._final_plan(catalogue, host_robots)
             if plan.is_history and (plan.mode is Mode.NEVER or self._is_local):
                 sources.keep_apart(job.state)
@@ -99,6 +101,7 @@ class Pipeline:
                 build.id, self._now, logged_errors, settings.allow_mass_removal
             )
             found = diff.compare(catalogue.listed, history.baselines, circumstances)
+            dating.add_first_dates(found, site, settings, catalogue, replaced, sources, self._now)
             advice.about_changes(found, history, catalogue, site.output, job.log)
             # On a large site, the earlier builds take a third of the memory.
             del sources
@@ -115,7 +118,7 @@ class Pipeline:
                 host_robots=host_robots.rules,
                 branch=job.ci.branch if job.ci else None,
             )
-            problems = self._write_files(catalogue, manifest, host_robots)
+            problems = self._write_files(catalogue, manifest, host_robots, replaced)
             advice.about_settings(settings, job.key_file, catalogue, job.log)
             advice.about_pages(catalogue, problems, job.log)
             if not job.key_file and self._will_be_deployed:
@@ -216,7 +219,11 @@ class Pipeline:
         return build._replace(id=hashlib.sha256(f"{build}{pages}".encode()).hexdigest()[:16])
 
     def _write_files(
-        self, catalogue: Catalogue, manifest: Manifest, host_robots: HostRobots
+        self,
+        catalogue: Catalogue,
+        manifest: Manifest,
+        host_robots: HostRobots,
+        replaced: GeneratorSitemap,
     ) -> list[Problem]:
         site, job = self._site, self.job
         problems = [
@@ -234,6 +241,13 @@ class Pipeline:
         # The manifest comes first, since our sitemap without one reads as a faulty deploy.
         site_files.write_manifest(site, manifest)
         site_files.write_sitemaps(
-            site, job.settings, catalogue, manifest.pages, self._now, host_robots, complain
+            site,
+            job.settings,
+            catalogue,
+            manifest.pages,
+            self._now,
+            host_robots,
+            replaced,
+            complain,
         )
         return list(dict.fromkeys(problems))

@@ -1,0 +1,91 @@
+"""What survives of the sitemap that a generator wrote into the folder."""
+
+import gzip
+import os
+
+import pytest
+
+from tests.support.projects import DAY
+from tests.support.sitemaps import index, sitemap
+
+ALL = {"", "a.html", "b.html"}
+
+
+def written(folder):
+    return folder.read("site/sitemap.xml"), folder.left_out, folder.report["warnings"]
+
+
+@pytest.mark.parametrize("form", ["flat", "index", "index of another name"])
+def test_opt_outs_dates_and_alternates_survive_a_second_run_too(folder, form):
+    folder.pages("hidden")
+    links = "".join(
+        f'<x:link hreflang="{code}" href="{folder.url}{path}"/>'
+        for code, path in (("en", "a"), ("de", "b"))
+    )
+    entries = ("index.html", f"a <lastmod>2020-01-02</lastmod>{links}", f"b {links}")
+    if form == "flat":
+        folder.write("site/sitemap.xml", sitemap(folder, *entries))
+    else:
+        folder.write("site/en/map.xml", sitemap(folder, *entries[:2]))
+        folder.write("site/de/map.xml.gz", gzip.compress(sitemap(folder, entries[2])))
+        name = "sitemap.xml" if form == "index" else "sitemap-index.xml"
+        folder.write(f"site/{name}", index(folder, "en/map.xml", "de/map.xml.gz", name))
+    folder.build()
+    assert folder.lastmods.keys() == ALL
+    assert folder.lastmods["a.html"] == "2020-01-02T00:00:00+00:00"
+    assert folder.alternates("b.html") == {"en": "a.html", "de": "b.html", "x-default": "a.html"}
+    first = written(folder)
+    assert "hidden" not in first[0] + folder.read("site/sitebeacon.json")
+
+    folder.forget()
+    folder.build()
+    assert written(folder) == first
+
+
+def test_a_page_that_comes_after_the_generators_sitemap_is_no_opt_out(folder):
+    folder.write("site/sitemap.xml", sitemap(folder, "", "a.html"))
+    folder.build()
+    folder.pages("c").build()
+    assert folder.lastmods.keys() == {"", "a.html", "c.html"}
+
+
+def test_include_outranks_it(folder):
+    folder.write("site/sitemap.xml", sitemap(folder, "", "a.html"))
+    folder.build("--include", "b.html")
+    assert folder.lastmods.keys() == ALL
+
+
+def test_a_later_page_of_a_listing_goes_with_its_first(folder):
+    folder.pages("page/2/index", "tags/x/index", "tags/x/page/2/index")
+    folder.write("site/sitemap.xml", sitemap(folder, *ALL))
+    folder.build()
+    assert folder.lastmods.keys() == ALL | {"page/2/"}
+
+
+def outdated(folder):
+    folder.write("site/sitemap.xml", sitemap(folder, "", "a.html", "c.html", "d.html"))
+    then = (folder.output / "b.html").stat().st_mtime - DAY
+    os.utime(folder.output / "sitemap.xml", (then, then))
+
+
+DISTRUSTED = {
+    "omits 3 of 5 pages": lambda site: sitemap(site, "", "a.html"),
+    "omits the home page": lambda site: sitemap(site, "a", "b", "c", "d"),
+    "1 URL with no file": lambda site: sitemap(site, "", "a", "c", "d", "gone"),
+    "is older than b.html": outdated,
+    "no URL below": lambda site: sitemap(site, "", "a").replace(b"127.0.0.1", b"localhost"),
+    "not well-formed XML": lambda site: sitemap(site, "", "a", "c", "d")[:-9],
+    "is not a sitemap": lambda site: b"<html>Not found",
+    "gone.xml cannot be read": lambda site: index(site, "gone.xml"),
+    "declares a DOCTYPE": lambda site: b'<!DOCTYPE a [<!ENTITY b "c">]><urlset/>',
+}
+
+
+@pytest.mark.parametrize("why", DISTRUSTED)
+def test_a_stale_partial_or_damaged_one_gets_a_warning_and_hides_no_page(folder, why):
+    if data := DISTRUSTED[why](folder.pages("c", "d")):
+        folder.write("site/sitemap.xml", data)
+    folder.build()
+    (warning,) = folder.report["warnings"]
+    assert why in warning
+    assert folder.lastmods.keys() == ALL | {"c.html", "d.html"}
