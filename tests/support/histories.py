@@ -81,7 +81,7 @@ class History:
         self.steps, self.faults, self.limits = [], set(), set()
         self.view, self.outdated, self.notified = {}, set(), []
         self.sent, self.needless = 0, []
-        self.last_machine = None
+        self.machines, self.last_machine = [], None
         self.host.requests.clear()
         self.engine.requests.clear()
         self.set_faults()
@@ -191,11 +191,11 @@ class History:
         self.deploys = [dataclasses.replace(self.start, known_to={"ci", "laptop"})]
         self.host.root = self.start.folder
         self.view = {page: self.live(page) for page in PAGES}
-        machines = chance.choice([["ci"], ["laptop"], ["new"], ["ci", "laptop", "new"]])
-        self.last_machine = chance.choice(machines)
+        self.machines = chance.choice([["ci"], ["laptop"], ["new"], ["ci", "laptop", "new"]])
+        self.last_machine = chance.choice(self.machines)
         fault_rate = chance.choice([0, 0.2, 0.4])
-        for _ in range(chance.randint(2, 6)):
-            machine = chance.choice(machines)
+        for _ in range(chance.randint(2, 5)):
+            machine = chance.choice(self.machines)
             self.step(self.new_machine() if machine == "new" else machine, fault_rate)
         return self.recover()
 
@@ -253,13 +253,13 @@ class History:
         chance, machine = self.chance, deploy.machine
         by_url = chance.random() < 0.5
         submitter = self.new_machine() if by_url and chance.random() < 0.5 else machine
-        if mode == "never" and chance.random() < 0.6:
-            return
-        # The manual says that these send some URLs twice.
-        if mode == "never" and not submitter == self.last_machine == "laptop":
-            self.faults.add("submit after never, on a machine that may not build next")
-        if machine == "laptop" and submitter != machine:
-            self.faults.add("a laptop's build is submitted elsewhere")
+        # The manual says that these two send some URLs twice, so they count as faults.
+        if machine == "laptop" != submitter and not befalls("laptop's build submitted elsewhere"):
+            submitter = machine
+        if mode == "never":
+            is_remembered = self.machines == [submitter] and chance.random() < 0.5
+            if not (is_remembered or befalls("submit after never, forgotten by the next build")):
+                return
         if befalls("delayed submit"):
             self.delayed.append((deploy, submitter, by_url))
         elif chance.random() < 0.5 and befalls("forgotten submit"):
