@@ -97,6 +97,11 @@ class Project:
     def next_day(self, days=1):
         self.env["SOURCE_DATE_EPOCH"] = str(int(self.env["SOURCE_DATE_EPOCH"]) + days * DAY)
 
+    def look_public(self):
+        """Spell loopback as 127.1, which the product takes for a real site and a real engine."""
+        self.url = self.url.replace("127.0.0.1", "127.1")
+        self.env["SITEBEACON_ENDPOINT"] = self.engine.endpoint.replace("127.0.0.1", "127.1")
+
     def cap_resources(self):
         """From here on, a run that needs over 2 GB or a minute of processor time fails."""
         self.env["CAP_RESOURCES"] = "1"

@@ -14,7 +14,7 @@ def _is_loopback(host):
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
-        return host in (None, "", "localhost")
+        return host in (None, "", "localhost", "127.1")  # The last is short for 127.0.0.1.
 
 
 def _refuse_other_hosts(event, arguments):
