@@ -1,20 +1,26 @@
 """Other generators, each followed by `sitebeacon build` on its output."""
 
 import shutil
+import subprocess
 
-from tests.support.projects import Project
+from tests.support.projects import Project, document
 
 
 class Generated(Project):
     generator = ()
 
-    def build(self, *arguments, **options):
+    @property
+    def command(self):
+        return ("sitebeacon", "build", self.output_name, "--site-url", self.url)
+
+    def generate(self):
+        """Run the generator alone, as before sitebeacon was turned on."""
         shutil.rmtree(self.output, ignore_errors=True)
         self.run(*self.generator)
-        self.last = self.cli(
-            "build", self.output_name, "--site-url", self.url, *arguments, **options
-        )
-        return self.last
+
+    def build(self, *arguments, **options):
+        self.generate()
+        return super().build(*arguments, **options)
 
     def pages(self, *names):
         for name in names:
@@ -48,6 +54,41 @@ class PlainMkDocs(Generated):
 
 class Zensical(Generated):
     generator = ("zensical", "build", "--clean")
+    command = ("sitebeacon", "build")
+
+
+class Hugo(Generated):
+    """A small blog in two languages, whose templates print no date for crawlers."""
+
+    output_name = "public"
+
+    def generate(self):
+        shutil.rmtree(self.output, ignore_errors=True)
+        subprocess.run(["hugo", "--quiet"], cwd=self.root, env=self.environment(), check=True)
+
+    def post(self, name, day, front_matter=""):
+        text = f"---\ntitle: {name}\ndate: {day}T10:00:00Z\n{front_matter}---\nAll about {name}.\n"
+        self.write(f"content/posts/{name}.md", text)
+
+    def prepare(self):
+        self.write(
+            "config.toml",
+            f"""
+            baseURL = "{self.url}"
+            disableKinds = ["taxonomy", "term", "RSS"]
+            languages = {{ en = {{ weight = 1 }}, de = {{ weight = 2 }} }}
+            """,
+        )
+        page = document("{{ .Title }}", "BODY", '<link rel="canonical" href="{{ .Permalink }}">')
+        self.write("layouts/_default/single.html", page.replace("BODY", "{{ .Content }}"))
+        self.write("layouts/index.html", page.replace("BODY", "<p>Welcome.</p>"))
+        entries = """
+            {{ range (.Paginate .Pages 2).Pages }}
+            <p><a href="{{ .Permalink }}">{{ .Title }}</a></p>
+            {{ end }}
+        """
+        listing = document("{{ .Title }}", entries)
+        self.write("layouts/_default/list.html", listing)
 
 
 class Sphinx(Generated):

@@ -65,14 +65,19 @@ class Findings:
     """One line for each kind of finding, however many URLs share it."""
 
     _messages: dict[str, list[str]] = dataclasses.field(default_factory=dict)
+    _remedies: dict[str, str] = dataclasses.field(default_factory=dict)
 
-    def add(self, code: str, message: str) -> None:
+    def add(self, code: str, message: str, remedy: str | None = None) -> None:
+        """`remedy` replaces the code's usual one, where the cause is known."""
         self._messages.setdefault(code, []).append(message)
+        if remedy:
+            self._remedies[code] = remedy
 
     def all(self) -> list[Finding]:
         found = []
         for code, messages in self._messages.items():
             is_fault, remedy = _KNOWN[code]
+            remedy = self._remedies.get(code, remedy)
             more = f" (and {len(messages) - 3:,} more)" if len(messages) > 3 else ""
             found.append(Finding(code, is_fault, "; ".join(messages[:3]) + more, remedy))
         return sorted(found, key=lambda finding: not finding.is_fault)

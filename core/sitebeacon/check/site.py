@@ -17,6 +17,7 @@ from sitebeacon.manifest.model import FILE_NAME, Manifest
 from sitebeacon.selection.robots import Robots
 from sitebeacon.settings import Settings
 
+_BUILT_BY_ZENSICAL = re.compile(rb"""content=["']?zensical-\d""")
 _FILE_NAME = re.compile(r"\.(?:x?html?|xml|gz|txt|json|pdf)/?$", re.IGNORECASE)
 
 
@@ -25,8 +26,8 @@ def examine(
 ) -> tuple[list[Finding], int]:
     """Return the findings, and the number of pages that were sampled."""
     findings, sampled = Findings(), 0
-    if _examine_home(site, findings):
-        manifest = _examine_manifest(site, state, findings)
+    if (home := _examine_home(site, findings)) is not None:
+        manifest = _examine_manifest(site, home, state, findings)
         _examine_key(site, KeyFile.of(site, settings), manifest, findings)
         listed = sitemaps.examine(site, settings.sitemap_file, _once(120), findings)
         _examine_robots(site, site + settings.sitemap_file, listed, findings)
@@ -49,15 +50,15 @@ def _once(seconds: float = 20) -> TimeBudget:
     return TimeBudget(seconds, retries=False)
 
 
-def _examine_home(site: str, findings: Findings) -> bool:
-    """Return whether the site is worth examining further."""
+def _examine_home(site: str, findings: Findings) -> bytes | None:
+    """Return the home page, or None if the site is not worth examining further."""
     home = http.get(site, _once(), limits.PAGE_BYTES)
     if isinstance(home, http.Unknown):
         findings.add("site-unreachable", f"{site} cannot be read: {home.why}")
-        return False
+        return None
     if home.is_bot_challenge:
         findings.add("bot-challenge", f"{site} cannot be read: {http.BOT_CHALLENGE}")
-        return False
+        return None
     if urls.origin(home.url) != urls.origin(site):
         findings.misplaced(site, home.url, f"{site} redirects to {home.url}")
     elif home.status == 404:
@@ -71,17 +72,24 @@ def _examine_home(site: str, findings: Findings) -> bool:
     probe = http.request(site + "sitebeacon-no-such-page/", _once(), limit=limits.PAGE_BYTES)
     if isinstance(probe, http.Reply) and probe.status == 200:
         findings.add("soft-404", "the host answers 200 for a page that does not exist")
-    return True
+    return home.body
 
 
 def _served_elsewhere(manifest: Manifest, site: str) -> str:
     return f"the site was built for {manifest.site}, but is served at {site}"
 
 
-def _examine_manifest(site: str, state: State, findings: Findings) -> Manifest | None:
+def _examine_manifest(site: str, home: bytes, state: State, findings: Findings) -> Manifest | None:
     manifest = live.fetch_manifest(site + FILE_NAME, _once(60))
     if not isinstance(manifest, Manifest):
-        if http.seems_absent(manifest):
+        if http.seems_absent(manifest) and _BUILT_BY_ZENSICAL.search(home):
+            findings.add(
+                "manifest-missing",
+                f"{site}{FILE_NAME} is not there, and Zensical, which built the site, does not "
+                "run the sitebeacon plugin",
+                "Build with `zensical build && sitebeacon build`, and deploy again.",
+            )
+        elif http.seems_absent(manifest):
             findings.add("manifest-missing", f"{site}{FILE_NAME} is not there")
         else:
             findings.add("manifest-unreadable", manifest.why)

@@ -7,8 +7,9 @@ import click
 
 from sitebeacon._support.messages import count
 from sitebeacon.cli import terminal
-from sitebeacon.cli.options import Config, settings_options
+from sitebeacon.cli.options import settings_options
 from sitebeacon.settings import parse_site_url
+from sitebeacon.settings.config import Config
 
 
 @click.command()

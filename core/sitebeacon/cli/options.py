@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 import click
 
 from sitebeacon.settings.config import DEFAULT_CONFIG
-from sitebeacon.settings.config import Config as Config
 from sitebeacon.settings.schema import FIELDS
 
 Command = TypeVar("Command", bound=Callable[..., None])

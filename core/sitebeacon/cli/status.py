@@ -8,7 +8,8 @@ import click
 from sitebeacon._support import values
 from sitebeacon._support.messages import count
 from sitebeacon.cli import terminal
-from sitebeacon.cli.options import Config, settings_options
+from sitebeacon.cli.options import settings_options
+from sitebeacon.settings.config import Config
 
 
 @click.command()

@@ -10,8 +10,9 @@ import click
 
 from sitebeacon._support import clock, values
 from sitebeacon.cli import terminal
-from sitebeacon.cli.options import Config, settings_options
+from sitebeacon.cli.options import settings_options
 from sitebeacon.errors import SettingsError
+from sitebeacon.settings.config import Config
 
 
 @click.command()

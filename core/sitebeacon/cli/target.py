@@ -9,7 +9,6 @@ from sitebeacon import urls
 from sitebeacon._support import http
 from sitebeacon._support.clock import TimeBudget
 from sitebeacon._support.messages import Log
-from sitebeacon.cli.options import Config
 from sitebeacon.errors import SettingsError, SitebeaconError
 from sitebeacon.history import live
 from sitebeacon.history.state import State
@@ -17,6 +16,7 @@ from sitebeacon.indexnow.key import find_key
 from sitebeacon.manifest import codec
 from sitebeacon.manifest.model import FILE_NAME, Manifest
 from sitebeacon.settings import Settings, parse_site_url, parsers
+from sitebeacon.settings.config import Config
 
 
 class Target(NamedTuple):
@@ -27,7 +27,6 @@ class Target(NamedTuple):
 
     @classmethod
     def find(cls, argument: str, config: Config, flags: Mapping[str, object]) -> "Target":
-        state_dir = config.settings(flags).state_dir
         if parsers.is_url(argument):
             folder, manifest = None, None
             site = parse_site_url(argument.removesuffix(FILE_NAME), "The site's URL")
@@ -35,6 +34,9 @@ class Target(NamedTuple):
             folder = Path(argument)
             manifest = read_manifest(argument)
             site = manifest.site
+        config = config.for_site(folder, site)
+        state_dir = config.settings(flags).state_dir
+        if folder:
             # From another directory: the output folder usually lies beside the config file.
             beside = folder.absolute().parent / Settings.state_dir
             if (
@@ -47,6 +49,8 @@ class Target(NamedTuple):
         settings = config.settings(flags, recorded)
         if folder is None and isinstance(output := recorded.get("output"), str):
             folder = Path(output)
+        elif folder is None and config.generator:
+            folder = config.generator.output
         key = settings.key or (find_key(folder, settings.key_location) if folder else None)
         return cls(site, dataclasses.replace(settings, key=key, state_dir=state_dir), manifest)
 

@@ -1,0 +1,47 @@
+"""Every command, and the Python API, finds the settings in the generator's config."""
+
+import json
+
+import pytest
+
+from tests.support.projects import KEY
+
+
+@pytest.fixture
+def site(folder):
+    settings = {"key": KEY, "state_dir": "state", "exclude": ["b.html"], "submit": "after-deploy"}
+    config = {"site_url": folder.url, "plugins": [{"sitebeacon": settings}]}
+    folder.write("mkdocs.yml", json.dumps(config))
+    folder.state_dir = folder.root / "state"
+    del folder.env["INDEXNOW_KEY"]
+    return folder
+
+
+def test_submit_status_and_check_use_the_builds_state_dir_and_key(site):
+    site.cli("build")
+    site.deploy()
+    site.cli("submit", site.url)
+    assert site.sent() == {"", "a.html"}
+    assert "exclude" in site.cli("status", "site", "--url", "b.html").stdout
+    assert not (site.root / ".cache").exists()
+
+    site.forget()
+    site.output.rename(site.root / "gone")
+    checked = site.cli("check", site.url, "--sample", 0, "--json", status=None)
+    assert not any(finding["code"].startswith("key") for finding in checked.json["findings"])
+
+
+def test_build_folder_reads_the_config_too(site):
+    site.write("docs/a.md", "---\nsitemap: false\n---\n")
+    site.write("script.py", "import sitebeacon; sitebeacon.build_folder('site')")
+    site.run("script")
+    assert site.lastmods.keys() == {""}
+
+
+def test_a_config_for_another_folder_is_not_used_and_a_warning_says_so(site):
+    site.output = site.output.rename(site.root / "public")
+    run = site.cli("build", "public", "--site-url", site.url)
+    assert "pass --config mkdocs.yml" in run.stderr
+    assert "b.html" in site.lastmods
+    site.cli("build", "public", "--config", "mkdocs.yml")
+    assert "b.html" not in site.lastmods
