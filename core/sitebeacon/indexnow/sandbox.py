@@ -88,7 +88,7 @@ def _verify(fields: dict[str, object], submitted: list[str]) -> None:
     if not all(key_file.covers(urls.normalise(url)) for url in submitted):
         raise _Refusal(422, "a URL lies outside the folder of keyLocation")
     if failure := key_file.verify(TimeBudget(5, retries=False)):
-        raise _Refusal(403, failure.why.replace(key, "<key>"))
+        raise _Refusal(403, failure.why.replace(key_file.url, "its URL"))
 
 
 class Sandbox(ThreadingHTTPServer):
