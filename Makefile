@@ -10,15 +10,20 @@ FLOORS := $(VENVS)/floors.txt
 UV := $(VENVS)/uv/bin/uv
 CHECK_FORK = -m pytest $(PYTEST_ARGS) tests/forks/check_fork.py
 
-.PHONY: test test-oldest test-forks lint demo precision bench fuzz clean
+.PHONY: test test-oldest test-actions test-forks lint demo precision bench fuzz clean
 
 test: $(MKDOCS)/.ready $(PELICAN)/.ready
-	$(MKDOCS)/bin/python -m pytest $(PYTEST_ARGS) --ignore tests/on_pelican
+	$(MKDOCS)/bin/python -m pytest $(PYTEST_ARGS) --ignore tests/on_pelican --ignore tests/on_actions
 	$(PELICAN)/bin/python -m pytest $(PYTEST_ARGS) tests/on_pelican
 
 # The recipes need check-jsonschema, which cannot run on our floor of click.
 test-oldest: $(OLDEST)/.ready
 	$(OLDEST)/bin/python -m pytest $(PYTEST_ARGS) --ignore tests/on_actions
+
+# act is not a Python program, so the network guard cannot hold it. A network namespace does.
+test-actions: $(MKDOCS)/.ready
+	unshare --map-root-user --net sh -c \
+		'ip link set lo up && $(MKDOCS)/bin/python -m pytest $(PYTEST_ARGS) tests/on_actions'
 
 # Each needs an environment of its own, since a fork installs under the original's module name.
 test-forks: $(addprefix $(VENVS)/,properdocs/.ready mkdocs-ng/.ready materialx/.ready)
