@@ -10,6 +10,7 @@ from lxml import etree
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.projects import GUARD, REPOSITORY, Folder  # noqa: E402
+from tests.support.releases import RELEASE_1_0, Release  # noqa: E402
 
 runpy.run_path(str(GUARD / "sitecustomize.py"))
 settings.register_profile(
@@ -56,6 +57,13 @@ def require():
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
 
     return check
+
+
+@pytest.fixture(scope="session")
+def release_1_0(tmp_path_factory, require):
+    release = Release.unpack(RELEASE_1_0, tmp_path_factory.mktemp("release"))
+    require(release, f"a full clone, which has commit {RELEASE_1_0}")
+    return release
 
 
 @pytest.fixture(scope="session")

@@ -279,16 +279,6 @@ def test_old_removals_leave_the_manifest(folder):
     assert "lapsed" in folder.last.stderr
 
 
-def test_a_method_that_is_not_at_hand_makes_a_new_baseline(folder):
-    folder.establish()
-    older = folder.manifest
-    older["method"]["algorithm"] = 0
-    older["pages"]["a.html"][:2] = ["0" * 40, "0" * 12]
-    folder.host.replies[MANIFEST] = Reply(200, json.dumps(older).encode())
-    assert folder.pages("c").publish() == {"c.html"}
-    assert "new baseline" in folder.last.stderr
-
-
 def test_format_1_opens_whole(make):
     """Never edit the fixture: it is what a release stored. Add one for each new format."""
     folder = make(Folder)

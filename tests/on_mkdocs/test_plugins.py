@@ -186,7 +186,7 @@ def test_moving_to_the_command_keeps_the_history(docs):
         run = docs.cli("build", "site", "--site-url", docs.url)
         docs.deploy()
         assert docs.sent() == expected
-        assert ("new baseline" in run.log) == ("c/" in expected)
+        assert ("newly listed: c/" in run.log) == ("c/" in expected)
     assert docs.lastmods["b/"] == lastmods["b/"]
 
 

@@ -27,6 +27,8 @@ class History:
     failures: int = 0
     builds_in_use: set[str] = dataclasses.field(default_factory=set)
     """The ids of the builds whose receipts still matter."""
+    has_lost_metadata: bool = False
+    """Whether a plugin made an earlier build, and the command is making this one."""
 
     @property
     def next_sequence(self) -> int:
@@ -57,6 +59,7 @@ def assemble(
         history.builds_in_use |= manifest.builds_in_use
         _inherit(history, manifest, backlog, state)
 
+        history.has_lost_metadata |= manifest.method.source != reader.method.source == "html"
         is_same_method = manifest.method == reader.method
         by_its_method = None if is_same_method else reader.by_method(manifest.method)
         baseline = Baseline(
@@ -68,6 +71,7 @@ def assemble(
             is_only_for_dates=earlier.is_trial and sources.live is not None,
             is_comparable=is_same_method or by_its_method is not None,
             by_its_method=by_its_method,
+            method=manifest.method,
         )
         if earlier.deploy is not Deploy.LIVE and (sources.live or sources.sitemap):
             baseline = _without_guesses(baseline)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from sitebeacon._support.clock import DAY
-from sitebeacon.content.facts import PARTS, differing_parts
+from sitebeacon.content.facts import PARTS, Method, differing_parts
 from sitebeacon.manifest.model import Change, Event, Pending, PendingState, Record, Removal
 from sitebeacon.pages.model import Page
 from sitebeacon.selection.catalogue import Listed
@@ -33,6 +33,11 @@ class Baseline:
     is_comparable: bool = True
     by_its_method: Callable[[Page], str] | None = None
     """This fingerprints a page as that build did, if it used another method than today's."""
+    method: Method | None = None
+    verdicts: Mapping[str, tuple[str, ...]] = dataclasses.field(default_factory=dict)
+    """The parts that differ, for pages whose fingerprints cannot tell. See method_change.py."""
+    doubtful: Collection[str] = ()
+    """The pages for which nothing can tell."""
 
     def record_of(self, path: str) -> Record | None:
         """Give the page as engines know it. A removal that was never attempted does not count."""
@@ -41,7 +46,9 @@ class Baseline:
                 return self.removed[path].record
         return record
 
-    def differences(self, record: Record, listed: Listed) -> tuple[str, ...]:
+    def differences(self, path: str, record: Record, listed: Listed) -> tuple[str, ...]:
+        if path in self.verdicts:
+            return self.verdicts[path]
         if record.digest == listed.facts.digest or not self.is_comparable:
             return ()
         parts = differing_parts(record.fingerprint, listed.facts.fingerprint)
@@ -88,6 +95,8 @@ class _Verdict(NamedTuple):
     parts: tuple[str, ...]
     same: list[Record]
     """The earlier records of the page's present content, whose dates therefore still hold."""
+    outdated: list[Event | None]
+    """The latest event of each record whose content differs."""
 
 
 def compare(
@@ -161,6 +170,8 @@ class _Comparison:
     def _lastmod(self, path: str, listed: Listed, verdict: _Verdict) -> int | None:
         """Give None for a page that has yet to get a first date, which `first_dates` chooses."""
         same = verdict.same or _verdict(self._for_dates, path, listed).same
+        # A build that took a new baseline has the edited content, but with the date from before.
+        same = [record for record in same if record.event not in verdict.outdated]
         dates = [min(record.lastmod, self._now) for record in same if record.lastmod is not None]
         if not dates:
             return self._now if verdict.change is Change.CHANGED else None
@@ -233,18 +244,19 @@ class _Comparison:
 def _verdict(baselines: Sequence[Baseline], path: str, listed: Listed) -> _Verdict:
     change, parts = None, tuple[str, ...]()
     same: list[Record] = []
+    outdated: list[Event | None] = []
     is_newest_outdated = False
     for baseline in baselines:
         record = baseline.record_of(path)
         if record is None:
             change = Change.ADDED
-        elif differing := baseline.differences(record, listed):
+        elif differing := baseline.differences(path, record, listed):
+            outdated.append(record.event)
             change = change or Change.CHANGED
             parts = tuple(part for part in PARTS if part in parts + differing)
             is_newest_outdated = is_newest_outdated or not same
         else:
-            change = change or baseline.presumed
+            change = change or (Change.UNKNOWN if path in baseline.doubtful else baseline.presumed)
             same.append(record)
-    return _Verdict(
-        change, parts if change is Change.CHANGED else (), [] if is_newest_outdated else same
-    )
+    parts = parts if change is Change.CHANGED else ()
+    return _Verdict(change, parts, [] if is_newest_outdated else same, outdated)

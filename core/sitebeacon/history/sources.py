@@ -11,6 +11,7 @@ from typing import NamedTuple
 from sitebeacon._support import clock
 from sitebeacon._support.http import Unknown
 from sitebeacon._support.messages import Log
+from sitebeacon.content.facts import ALGORITHM
 from sitebeacon.history.live import LiveSitemap, LiveView
 from sitebeacon.history.pending import Deploy
 from sitebeacon.history.state import State
@@ -40,6 +41,8 @@ class Sources:
     presumed: Change | None = None
     """The change that each of those pages is taken to have undergone."""
     problem: str | None = None
+    overwritten: Manifest | None = None
+    """A build of ours that an older release, which could not compare with it, has followed."""
 
     @property
     def latest_time(self) -> int:
@@ -117,7 +120,15 @@ class SourceFinder:
         builds = [*copies, EarlierBuild(live, Deploy.LIVE)]
         builds.sort(key=lambda earlier: earlier.manifest.build.time, reverse=True)
         description = "the live manifest" + (" and the local copy, which differ" if copies else "")
-        return Sources(description, builds, live)
+        return Sources(description, builds, live, overwritten=self._overwritten_by(live))
+
+    def _overwritten_by(self, live: Manifest) -> Manifest | None:
+        if live.method.algorithm >= ALGORITHM or self.settings.previous != "auto":
+            return None
+        for file in (self.state.last_build, self.state.last_sent, self.state.last_live):
+            if (build := codec.build_in(file)) and build.id in live.build.ancestors:
+                return self._local_copy(file)
+        return None
 
     def _without_live_site(self, failure: Unknown, sitemap: LiveSitemap | None) -> Sources:
         is_expected = self.may_be_offline and (failure.is_offline or failure.may_be_absent)

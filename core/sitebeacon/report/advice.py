@@ -67,13 +67,9 @@ def about_pages(catalogue: Catalogue, problems: list[Problem], log: Log) -> None
 def about_changes(
     diff: Diff, history: History, catalogue: Catalogue, output: Path, log: Log
 ) -> None:
-    if not all(baseline.is_comparable for baseline in history.baselines):
-        log.warn(
-            "the previous fingerprints were made by a method that is not at hand, so this build "
-            "is a new baseline. If it also edits pages, send them with `sitebeacon submit --url`"
-        )
+    if history.has_lost_metadata:
         if added := [path for path, event in diff.changes.items() if event.change is Change.ADDED]:
-            log.warn(f"newly listed; exclude any that metadata used to hide: {_some(added)}")
+            log.warn(f"newly listed: {_some(added)}. If front matter hid any, add it to 'exclude'")
     written = {page.file for page, _ in catalogue.listed.values()} if diff.removed else set()
     stale = [
         file

@@ -24,6 +24,8 @@ from sitebeacon.history import baselines, diff, generator_sitemap, live
 from sitebeacon.history.baselines import History
 from sitebeacon.history.generator_sitemap import GeneratorSitemap
 from sitebeacon.history.live import LiveView
+from sitebeacon.history.live_pages import LivePages
+from sitebeacon.history.method_change import MethodChange
 from sitebeacon.history.sources import SourceFinder, Sources, manifest_url
 from sitebeacon.history.state import read_bytes
 from sitebeacon.manifest.model import Build, Manifest, Mode
@@ -95,6 +97,10 @@ class Pipeline:
                 sources.keep_apart(job.state)
             reveals_key = functools.partial(site_files.reveals_key, site, settings)
             history = baselines.assemble(sources, job.state, reader, catalogue, reveals_key)
+            budget = TimeBudget(self._wait_left)
+            live_pages = None if self._may_be_offline else LivePages(site.url, budget)
+            change = MethodChange(site, settings, reader, catalogue.listed, live_pages, job.log)
+            history.baselines = change.resolve(history.baselines, sources.overwritten)
 
             build = self._identify(catalogue, history, plan)
             circumstances = diff.Circumstances(
@@ -140,7 +146,7 @@ class Pipeline:
                 history,
                 details,
                 is_local=self._is_local,
-                wait_left=self._wait_left,
+                wait_left=budget.left,
                 lock=lock.pop_all(),
             )
 

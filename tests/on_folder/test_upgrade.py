@@ -1,0 +1,186 @@
+"""A change of method sends the edit that comes with it, and nothing else. 1.0 is the real one."""
+
+import json
+
+import pytest
+
+from sitebeacon import limits
+from tests.support.projects import Folder
+from tests.support.releases import as_if_by_another_algorithm, fetched_pages
+from tests.support.servers import Reply, endless, hang_up, silent
+
+NAMES = ("index", "anchors", "buoys", "charts", "depths")
+PAGES = {"", *(f"{name}.html" for name in NAMES[1:])}
+LAPTOP = {"CI": None}
+PREVIEW = {"GITHUB_ACTIONS": "true", "GITHUB_EVENT_NAME": "pull_request"}
+
+
+def write_site(site, menu=NAMES, footer="Harbour Press", edited=()):
+    """No tag or name marks this theme's menu and footer, so they have to be learned."""
+    links = " ".join(f'<a href="{name}.html">{name.title()}</a>' for name in menu)
+    for name in NAMES:
+        prose = f"{'Little' if name in edited else 'All'} about {name}, and {name[::-1]} too."
+        site.write(
+            f"site/{name}.html",
+            f"<html><head><title>{name.title()} - Harbour</title></head><body>"
+            f'<div class="a">{links}</div><div class="b"><h1>{name.title()}</h1><p>{prose}</p>'
+            f'<p>Ask the {name}keeper.</p></div><div class="c">{footer}</div></body></html>',
+        )
+
+
+def edit_with_a_new_theme(site):
+    write_site(site, (*NAMES, "news"), "Made by the harbour office", edited={"buoys"})
+
+
+@pytest.fixture
+def site(make, release_1_0):
+    """A site that 1.0 deployed, with an edit, a new menu and a new footer waiting."""
+    site = make(Folder)
+    write_site(site)
+    with release_1_0.installed_in(site):
+        site.establish()
+    site.dates = site.lastmods
+    edit_with_a_new_theme(site)
+    site.host.requests.clear()
+    return site
+
+
+@pytest.fixture
+def unlike(site):
+    """The same, where no old fingerprint happens to match today's."""
+    as_if_by_another_algorithm(site)
+    return site
+
+
+def redated(site):
+    return {path for path, date in site.lastmods.items() if date != site.dates[path]}
+
+
+@pytest.mark.parametrize("fixture", ["site", "unlike"])
+def test_an_upgrade_sends_the_edit_alone_and_keeps_every_date(request, fixture):
+    site = request.getfixturevalue(fixture)
+    assert site.publish() == redated(site) == {"buoys.html"}
+    assert site.reasons == {"buoys.html": "changed: text"}
+    assert "warning" not in site.last.log
+
+    site.host.requests.clear()
+    write_site(site, edited={"charts"})
+    assert site.publish() == {"buoys.html", "charts.html"}
+    assert fetched_pages(site) == set()
+
+
+def test_a_page_with_the_same_bytes_is_not_fetched(unlike):
+    write_site(unlike, edited={"buoys"})
+    assert unlike.publish() == {"buoys.html"}
+    assert fetched_pages(unlike) == {"buoys.html"}
+
+
+@pytest.mark.parametrize("where", [LAPTOP, PREVIEW], ids=["laptop", "preview"])
+def test_a_build_that_is_not_deployed_does_not_swallow_the_edit(unlike, where):
+    unlike.build(**where)
+    assert unlike.sent() == set()
+    assert where is PREVIEW or fetched_pages(unlike) == set()
+    unlike.build()
+    assert unlike.sent() == redated(unlike) == {"buoys.html"}
+
+
+@pytest.mark.parametrize(
+    ("where", "expected"), [(LAPTOP, PAGES), (PREVIEW, {"buoys.html"})], ids=["laptop", "preview"]
+)
+def test_a_build_that_is_deployed_without_sending_leaves_the_edit_pending(unlike, where, expected):
+    assert unlike.publish(**where) == set()
+    assert unlike.publish() == expected
+    assert redated(unlike) <= {"buoys.html"}
+
+
+def test_a_trial_by_1_0_does_not_swallow_an_edit_to_an_upgraded_site(site, release_1_0):
+    site.publish()
+    site.dates = site.lastmods
+    site.next_day()
+    write_site(site, edited={"buoys", "charts"})
+    with release_1_0.installed_in(site):
+        site.build(**LAPTOP)
+    write_site(site, NAMES[:3], edited={"buoys", "charts"})
+    site.build()
+    assert site.sent() == redated(site) == {"charts.html"}
+
+
+def test_an_edit_that_1_0_deploys_between_two_builds_is_sent(site, release_1_0):
+    site.publish()
+    site.dates = site.lastmods
+    site.next_day()
+    write_site(site, edited={"buoys", "charts"})
+    with release_1_0.installed_in(site):
+        site.build("--state-dir", "laptop", **LAPTOP)
+    site.deploy()
+    write_site(site, NAMES[:3], edited={"buoys", "charts", "depths"})
+    site.build()
+    assert site.sent() == redated(site) == {"charts.html", "depths.html"}
+
+
+@pytest.mark.parametrize("previous", ["live", "local"])
+def test_1_0_sends_what_todays_code_left_pending(site, release_1_0, previous):
+    site.pages("eddies").delete("site/depths.html")
+    site.engine.reply = Reply(503)
+    site.publish()
+    dates, site.engine.reply = site.lastmods, None
+    site.next_day()
+    with release_1_0.installed_in(site):
+        site.build("--previous", previous)
+    assert site.sent() == {"buoys.html", "depths.html", "eddies.html"}
+    assert site.lastmods == dates
+
+
+BAD_PAGES = {
+    "slow": silent,
+    "huge": endless(b"<p>"),
+    "missing": Reply(404),
+    "cut off": hang_up,
+    "password": Reply(401),
+    "login page": Reply(302, headers={"Location": "/login"}),
+}
+
+
+@pytest.mark.parametrize("reply", BAD_PAGES.values(), ids=BAD_PAGES)
+def test_a_page_that_cannot_be_compared_is_sent_with_a_warning(unlike, reply):
+    unlike.host.replies |= {"/charts.html": reply, "/login": Reply(200, b"<h1>Sign in</h1>")}
+    assert unlike.publish("--on-error", "fail") == {"buoys.html", "charts.html"}
+    assert "1 page could not be compared with the live site" in unlike.last.stderr
+    assert f"{unlike.url}charts.html: " in unlike.last.stderr
+    assert redated(unlike) == {"buoys.html"}
+
+
+def test_a_live_page_from_another_build_is_no_evidence(unlike):
+    unlike.host.replies["/buoys.html"] = Reply(200, unlike.read("site/buoys.html").encode())
+    assert unlike.publish() == {"buoys.html"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [("</body>", "<script src=/rum.js></script></body>", {"buoys.html"}), ('"', "'", PAGES)],
+    ids=["adds a script", "minifies"],
+)
+def test_a_host_that_rewrites_pages_hides_no_edit(unlike, old, new, expected):
+    for page in unlike.host.root.glob("*.html"):
+        page.write_bytes(page.read_bytes().replace(old.encode(), new.encode()))
+    assert unlike.publish() == expected
+    assert ("If the host rewrites HTML" in unlike.last.stderr) == (expected == PAGES)
+    assert redated(unlike) <= {"buoys.html"}
+
+
+def test_past_the_cap_the_likeliest_edit_is_still_found(folder):
+    names = [f"p{n}" for n in range(limits.LIVE_PAGES + 10)]
+    folder.pages(*names).establish()
+    manifest = json.loads((live := folder.host.root / "sitebeacon.json").read_bytes())
+    manifest["method"]["algorithm"] = 0
+    for row in manifest["pages"].values():
+        row[0] = "0" * 8 + row[0][8:]
+    live.write_text(json.dumps(manifest), encoding="utf-8")
+    folder.page("p7.html", "<p>Edited.</p>")
+    for name in names:
+        folder.replace(f"site/{name}.html", "<body>", "<body><nav>A menu</nav>")
+    folder.host.requests.clear()
+    assert folder.publish("--max-wait", "120") == {"p7.html"}
+    assert len(fetched_pages(folder)) == limits.LIVE_PAGES
+    assert "a new baseline is taken for 10 pages" in folder.last.stderr
+    assert "sitebeacon submit --url" in folder.last.stderr
