@@ -12,7 +12,8 @@ import pytest
 from tests.support.projects import REPOSITORY
 
 LAYERS = """
-    _support pages content hosts selection manifest ci history indexnow output report run check cli
+    _support pages content hosts selection manifest ci history indexnow output
+    report run check explain cli
 """
 STEPS = LAYERS.split()
 

@@ -6,7 +6,7 @@ import click
 
 from sitebeacon import __version__
 from sitebeacon._support.messages import printable
-from sitebeacon.cli import build, check, publish, rehearse, status, submit
+from sitebeacon.cli import build, check, diff, publish, rehearse, status, submit
 from sitebeacon.errors import SitebeaconError, file_errors
 
 
@@ -44,6 +44,7 @@ for _command in (
     publish.publish,
     submit.submit,
     status.status,
+    diff.diff,
     check.check,
     rehearse.key,
     rehearse.sandbox,

@@ -1,0 +1,1 @@
+"""Showing an owner how a built folder differs from the live site."""
