@@ -121,13 +121,18 @@ def encode_file(file: str) -> str:
     return quote(file, safe=_PATH_SAFE, errors="surrogateescape")
 
 
-def path_of_file(file: str, *, strip_html: bool = False) -> str:
+def path_of_file(file: str) -> str:
     """The path at which hosts serve a file."""
     path = encode_file(file)
     folder, slash, name = path.rpartition("/")
     if name in ("index.html", "index.htm"):
         return folder + slash
-    return path.removesuffix(".html") if strip_html else path
+    return path
+
+
+def without_html(url: str) -> str:
+    """The URL of a page on a host that serves `x.html` at `x`."""
+    return _INDEX_FILE.sub("", url).removesuffix(".html")
 
 
 def identity(path: str) -> str:

@@ -12,7 +12,7 @@ import pytest
 from tests.support.projects import REPOSITORY
 
 LAYERS = """
-    _support pages content hosts selection manifest ci history indexnow output
+    _support pages content hosts selection manifest ci history removals indexnow output
     report run check explain cli
 """
 STEPS = LAYERS.split()

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from sitebeacon import errors
@@ -55,9 +55,11 @@ class Log:
     def info(self, text: str) -> None:
         self._unshown.append(Message(self.clean(text), is_warning=False))
 
-    def warn(self, text: str) -> None:
+    def warn(self, text: str, details: Iterable[str] = ()) -> None:
+        """Each of the `details` is shown on a line of its own."""
         self.warnings.append(self.clean(text))
-        self._unshown.append(Message(self.warnings[-1], is_warning=True))
+        lines = "\n".join([self.warnings[-1], *map(self.clean, details)])
+        self._unshown.append(Message(lines, is_warning=True))
 
     def result(self, text: str, *, is_warning: bool) -> None:
         self._unshown.append(Message(self.clean(text), is_warning, is_result=True))

@@ -47,6 +47,15 @@ _KNOWN = {
         True,
         "List the final URL. If the host strips .html, build URLs without it.",
     ),
+    "removed-still-served": (
+        True,
+        "Make the deploy delete what the build no longer has, as rsync --delete does.",
+    ),
+    "redirect-broken": (True, "Point the redirect at a page that exists, or remove it."),
+    "redirect-ignored": (
+        True,
+        "Check that the host reads _redirects, and that stubs are deployed.",
+    ),
     "page-noindex": (True, "Remove the noindex, or exclude the page from the sitemap."),
     "page-canonical": (True, "Correct the page's canonical link, or exclude the page."),
 }

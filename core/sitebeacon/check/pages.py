@@ -9,8 +9,9 @@ from sitebeacon._support.clock import TimeBudget
 from sitebeacon.check.findings import Findings
 from sitebeacon.content import head, html
 from sitebeacon.content.reader import Progress
+from sitebeacon.hosts.headers import says_noindex
 
-_PAUSE = 0.3  # Read the Docs asks for fewer than four requests a second
+PAUSE = 0.3  # Read the Docs asks for fewer than four requests a second
 
 
 def examine(
@@ -21,7 +22,7 @@ def examine(
     for number in range(size):
         progress(number, size)
         if not urls.is_loopback(site):
-            time.sleep(_PAUSE)
+            time.sleep(PAUSE)
         url = listed[number * len(listed) // size]
         reply = http.request(url, TimeBudget(15, retries=False), limit=limits.PAGE_BYTES)
         if isinstance(reply, http.Unknown):
@@ -45,7 +46,7 @@ def _examine_reply(site: str, reply: http.Reply, findings: Findings) -> None:
     if reply.status != 200:
         findings.add("page-missing", f"{url} answers {reply.status}")
         return
-    if head.NOINDEX.search(reply.headers.get("X-Robots-Tag", "")):
+    if says_noindex(reply.headers.get("X-Robots-Tag", "")):
         findings.add("page-noindex", f"{url} is served with X-Robots-Tag: noindex")
     if "html" not in reply.headers.get("Content-Type", "html"):
         return

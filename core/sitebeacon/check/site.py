@@ -6,7 +6,7 @@ from sitebeacon import limits, urls
 from sitebeacon._support import http
 from sitebeacon._support.clock import TimeBudget
 from sitebeacon._support.messages import count
-from sitebeacon.check import pages, sitemaps
+from sitebeacon.check import pages, removed, sitemaps
 from sitebeacon.check.findings import Finding, Findings
 from sitebeacon.content.reader import Progress
 from sitebeacon.history import live
@@ -32,6 +32,8 @@ def examine(
         listed = sitemaps.examine(site, settings.sitemap_file, _once(120), findings)
         _examine_robots(site, site + settings.sitemap_file, listed, findings)
         sampled = pages.examine(site, listed, sample, findings, progress)
+        if manifest:
+            removed.examine(site, manifest, sample, findings)
     return findings.all(), sampled
 
 

@@ -16,9 +16,6 @@ from sitebeacon.settings.schema import FIELDS
 @click.command()
 @click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
 @click.option("--site-url", help="The address at which DIR is published.")
-@click.option(
-    "--strip-html/--no-strip-html", default=None, help="The host serves x.html at the URL x."
-)
 @settings_options(*FIELDS)
 def build(folder: Path | None, config: Path | None, as_json: bool, **flags: object) -> None:
     """Do the plugins' job on any built folder.

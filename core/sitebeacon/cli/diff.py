@@ -53,7 +53,7 @@ def diff(
     built = _find(folder, manifest, Config.read(config), flags)
     site, settings = built.site, built.settings
     log = Log(settings.key, functools.partial(terminal.show, as_json=as_json))
-    files = scan(folder, site.url, strip_html=built.strip_html)
+    files = scan(folder, site.url)
     budget = TimeBudget(_SECONDS if settings.max_wait is None else settings.max_wait)
     explainer = Explainer(site, settings, files, manifest, _live_manifest(site.url, budget, log))
     paths = [_path_of(page, explainer) for page in pages]

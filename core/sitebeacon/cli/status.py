@@ -15,15 +15,22 @@ from sitebeacon.settings.config import Config
 @click.command()
 @click.argument("argument", metavar="DIR-or-URL")
 @click.option("--url", help="Tell about this one page, changed or not.")
+@click.option("--markdown", is_flag=True, help="Print the step summary, as for a comment.")
 @settings_options("state_dir")
 def status(
-    argument: str, url: str | None, config: Path | None, as_json: bool, **flags: object
+    argument: str,
+    url: str | None,
+    markdown: bool,
+    config: Path | None,
+    as_json: bool,
+    **flags: object,
 ) -> None:
     """Show what changed, is pending or was left out, and why.
 
     \b
     Examples:
       sitebeacon status site
+      sitebeacon status site --markdown
       sitebeacon status site --url guide/install/
       sitebeacon status https://example.org/ --json
     """
@@ -32,6 +39,8 @@ def status(
     from sitebeacon.report.status import Status
     from sitebeacon.run.job import Job
 
+    if markdown and (as_json or url):
+        raise click.UsageError("--markdown cannot be combined with --json or --url.")
     target = Target.find(argument, Config.read(config), flags)
     manifest = target.manifest or read_manifest(target.site)
     if manifest.site != target.site and target.site.startswith(manifest.site):
@@ -43,12 +52,15 @@ def status(
     problems = [p for p in found.section("problems") if not url or p.get("url") == rows[0].url]
     build = manifest.build
 
+    if markdown:
+        terminal.print_line(found.as_markdown(log))
+        return
     if as_json:
         document = {
             "site": manifest.site,
             "build": build._asdict() | {"time": values.w3c(build.time)},
             "listed": len(manifest.pages),
-            "urls": [row._asdict() for row in rows],
+            "urls": [row.as_json() for row in rows],
             "problems": problems,
         }
         terminal.print_json(document, log)
@@ -59,7 +71,7 @@ def status(
         cells = (
             (
                 row.url,
-                row.reason,
+                row.description,
                 f"{in_plain_words(row.fate)}: {row.why}" if row.fate else row.change,
             )
             for row in rows

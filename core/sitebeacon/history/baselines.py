@@ -79,7 +79,7 @@ def assemble(
 
     if sources.sitemap or sources.presumed:
         sitemap = sources.sitemap or LiveSitemap(dict.fromkeys(catalogue.listed), is_ours=False)
-        history.baselines.append(_adopt(sitemap, catalogue.listed, sources.presumed))
+        history.baselines.append(adopt(sitemap, catalogue.listed, sources.presumed))
     history.baselines = [
         baseline.without({p for p in (*baseline.pages, *baseline.removed) if reveals_key(p)})
         for baseline in history.baselines
@@ -129,7 +129,7 @@ def _never_public(earlier: EarlierBuild, catalogue: Catalogue) -> set[str]:
     }
 
 
-def _adopt(sitemap: LiveSitemap, paths: Collection[str], presumed: Change | None) -> Baseline:
+def adopt(sitemap: LiveSitemap, paths: Collection[str], presumed: Change | None) -> Baseline:
     dates = urls.respelled(sitemap.dates, paths)
     pages = {path: Record(UNCOMPARED, "", lastmod, None) for path, lastmod in dates.items()}
     return Baseline(pages, presumed=presumed)

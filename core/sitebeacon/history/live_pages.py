@@ -88,7 +88,7 @@ class LivePages:
             return LivePage(path, problem=MISSING)
         if reply.status != 200:
             return LivePage(path, problem=f"the host answers {reply.status}")
-        if (built := _as_built(reply.body, digest)) is not None:
+        if (built := as_built(reply.body, digest)) is not None:
             return LivePage(path, built)
         if not _is_same_page(url, reply.url):
             return LivePage(path, problem=f"it redirects to {reply.url.partition('?')[0]}")
@@ -111,7 +111,7 @@ def _is_same_page(asked: str, answered: str) -> bool:
     return urls.identity(first) == urls.identity(second)
 
 
-def _as_built(served: bytes, digest: str) -> bytes | None:
+def as_built(served: bytes, digest: str) -> bytes | None:
     """The file with this digest, if `served` is that file or that file with one block added.
 
     Hosts insert their analytics or add-ons at the end of the head, the body or the file.

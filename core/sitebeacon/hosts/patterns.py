@@ -11,7 +11,8 @@ from urllib.parse import unquote
 
 T = TypeVar("T")
 
-WILDCARD = re.compile(r"(\*+|:[A-Za-z]\w*)", re.ASCII)
+# A colon inside a word, as in /Help:Contents, is part of the path.
+WILDCARD = re.compile(r"(\*+|(?<!\w):[A-Za-z]\w*)", re.ASCII)
 MOST_WILDCARDS = 20
 # The trie's other edges are single characters, so these two cannot clash with them.
 _SPLAT, _PLACEHOLDER = "<splat>", "<placeholder>"

@@ -29,11 +29,12 @@ class Provider(NamedTuple):
     allows_domains: bool = True
     allows_inner_splat: bool = True
     allows_several_splats: bool = True
-    redirects_to_lower_case: bool = False
+    has_pretty_urls: bool = False
+    """Whether it redirects to lower case, and between `x.html` and `x/`."""
 
 
 UNKNOWN = Provider()
-NETLIFY = Provider("Netlify", allows_inner_splat=False, redirects_to_lower_case=True)
+NETLIFY = Provider("Netlify", allows_inner_splat=False, has_pretty_urls=True)
 CLOUDFLARE = Provider(
     "Cloudflare",
     precedence=Precedence.RULE,

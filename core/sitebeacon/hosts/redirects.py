@@ -7,13 +7,14 @@ from typing import NamedTuple
 from sitebeacon import limits, urls
 from sitebeacon.hosts import lines
 from sitebeacon.hosts.lines import BadLine
-from sitebeacon.hosts.patterns import WILDCARD, Patterns
+from sitebeacon.hosts.patterns import Patterns
 from sitebeacon.hosts.providers import Precedence, Provider
 
 FILE_NAME = "_redirects"
 
 _STATUS = re.compile(r"([2-5][0-9][0-9])(!?)")
 _REDIRECT_STATUSES = (301, 302, 303, 307, 308)
+_REFERENCE = re.compile(r":[A-Za-z]\w*", re.ASCII)
 _DOUBLED_SLASH = re.compile(r"(?<![:/])//+")
 _FORM = "write the old path, the new one and a status, as in /old/ /new/ 301"
 
@@ -33,7 +34,7 @@ class Rule(NamedTuple):
     @property
     def is_fallback(self) -> bool:
         """Whether it shows one page for many URLs, as a single-page application's rule does."""
-        return self.status == 200 and "*" in self.source and not WILDCARD.search(self.target)
+        return self.status == 200 and "*" in self.source and not _REFERENCE.search(self.target)
 
 
 class Answer(NamedTuple):
@@ -70,11 +71,11 @@ class Redirects:
             return None
         captures = {"splat": ""} | match.captures
 
-        def fill(wildcard: re.Match[str]) -> str:
-            text = captures.get(wildcard[0][1:])
-            return wildcard[0] if text is None else urls.encode_file(text)
+        def fill(reference: re.Match[str]) -> str:
+            text = captures.get(reference[0][1:])
+            return reference[0] if text is None else urls.encode_file(text)
 
-        target = _DOUBLED_SLASH.sub("/", WILDCARD.sub(fill, match.value.target))
+        target = _DOUBLED_SLASH.sub("/", _REFERENCE.sub(fill, match.value.target))
         resolved = urls.resolve(url, target)
         return Answer(match.value, resolved) if resolved else None
 
@@ -135,4 +136,4 @@ def _is_condition(word: str) -> bool:
 
 
 def _is_valid(target: str, site: str) -> bool:
-    return urls.resolve(site, WILDCARD.sub("x", target)) is not None
+    return urls.resolve(site, _REFERENCE.sub("x", target)) is not None

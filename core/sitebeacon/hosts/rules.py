@@ -22,6 +22,7 @@ class HostRules:
     provider: Provider
     redirects: Redirects
     headers: Headers
+    has_redirects_file: bool
 
     @classmethod
     def read(cls, site: str, output: Path) -> "HostRules":
@@ -36,6 +37,7 @@ class HostRules:
             provider,
             Redirects(text_of(redirects.FILE_NAME, provider.reads_redirects), site, provider),
             Headers(text_of(headers.FILE_NAME, provider.reads_headers), site, provider),
+            provider.reads_redirects and (output / redirects.FILE_NAME).is_file(),
         )
 
     def refusals(self, paths: Collection[str]) -> dict[str, str]:
@@ -65,7 +67,7 @@ class HostRules:
             if rest := [str(line.number) for line in bad_lines[_SHOWN:]]:
                 numbers = ", ".join(rest[:50]) + (", ..." if len(rest) > 50 else "")
                 yield f"{name} has {count(len(rest), 'more line')} to correct: {numbers}"
-        if self.provider.redirects_to_lower_case:
+        if self.provider.has_pretty_urls:
             if mixed := [path for path in listed if (text := unquote(path)) != text.lower()]:
                 yield (
                     f"{self.provider.name} redirects URLs to lower case, so the sitemap lists "

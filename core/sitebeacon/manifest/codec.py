@@ -11,6 +11,7 @@ from sitebeacon import __version__, limits, urls
 from sitebeacon._support import files, values
 from sitebeacon.content.facts import PARTS, Method
 from sitebeacon.errors import SitebeaconError
+from sitebeacon.manifest.destinations import decode_destinations, decode_redirects
 from sitebeacon.manifest.model import (
     Build,
     Change,
@@ -84,6 +85,8 @@ def encode(manifest: Manifest) -> Iterator[bytes]:
         "handovers": [handover._asdict() for handover in manifest.handovers],
         "host_robots": manifest.host_robots,
         "branch": manifest.branch,
+        "destinations": manifest.destinations,
+        "redirects": manifest.redirects,
     }
     for name, content in sections.items():
         yield f',\n"{name}":{_compact(content)}'.encode()
@@ -156,7 +159,19 @@ def decode(data: bytes, origin: str) -> Manifest:
         branch = _optional_text(document.get(section))
     except (ValueError, TypeError, LookupError):
         raise InvalidManifest(f"its {section!r} is missing or malformed") from None
-    return Manifest(site, build, method, pages, removed, pending, handovers, host_robots, branch)
+    return Manifest(
+        site,
+        build,
+        method,
+        pages,
+        removed,
+        pending,
+        handovers,
+        host_robots,
+        branch,
+        destinations=decode_destinations(document.get("destinations")),
+        redirects=decode_redirects(document.get("redirects")),
+    )
 
 
 def _require(condition: object) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sitebeacon.content.facts import Facts, Method
+from sitebeacon.manifest.destinations import Destination
 
 FILE_NAME = "sitebeacon.json"
 
@@ -121,6 +122,10 @@ class Manifest:
     """The rules of the live robots.txt when it was last read, or None if it never was."""
     branch: str | None = None
     """The branch that CI built, which tells a later job whether it is on that one."""
+    destinations: dict[str, Destination] = dataclasses.field(default_factory=dict)
+    """What became of each removed page."""
+    redirects: dict[str, str | None] = dataclasses.field(default_factory=dict)
+    """The redirects that work, each with its target if that is public."""
 
     def plain_facts(self) -> Iterator[Facts]:
         records = (record for record in self.pages.values() if record.inputs)

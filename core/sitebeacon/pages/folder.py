@@ -15,7 +15,7 @@ _PAGE_NUMBER = re.compile(rb"\bpage \d", re.IGNORECASE)
 _TITLE = re.compile(rb"<title[^>]*>(.*?)</title>", re.IGNORECASE | re.DOTALL)
 
 
-def scan(folder: Path, site: str, *, strip_html: bool = False) -> list[Page]:
+def scan(folder: Path, site: str) -> list[Page]:
     if not folder.is_dir():
         raise SettingsError(f"{folder} is not a folder. Build the site, then name its output.")
     kinds = {file: Kind.of_file(file) for file in walk(folder)}
@@ -24,7 +24,7 @@ def scan(folder: Path, site: str, *, strip_html: bool = False) -> list[Page]:
     return [
         Page(
             file,
-            site + urls.path_of_file(file, strip_html=strip_html),
+            site + urls.path_of_file(file),
             Kind.LATER_LISTING if _is_later_listing(folder, file) else kind,
         )
         for file, kind in kinds.items()

@@ -45,6 +45,13 @@ def about_settings(
             f"the key file covers only {key_file.scope}, where no page is, so no change can be "
             "sent. Remove 'key_location', or name a file at the site's root"
         )
+    if settings.strip_html:
+        links = (page.facts.canonical or "" for page in catalogue.listed.values())
+        if with_html := [link for link in links if link.endswith(".html")]:
+            log.warn(
+                "strip_html lists pages without .html, but their canonical links disagree: "
+                f"{_some(with_html)}. Make the theme leave .html out of those links"
+            )
     sources = [pattern for pattern in settings.exclude if pattern.endswith((".md", ".rst"))]
     if sources and not settings.include:
         log.warn(f"exclude matches URL paths, such as a/b/, and not source files: {_some(sources)}")

@@ -6,7 +6,9 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from sitebeacon.indexnow.sender import Delivery, Outcome
+from sitebeacon.manifest.destinations import Destination
 from sitebeacon.manifest.model import Build, Change, Event
+from sitebeacon.removals.model import Breakage
 
 _PLAIN_WORDS = {
     "owed": "pending",
@@ -22,6 +24,22 @@ class Row(NamedTuple):
     reason: str
     fate: str
     why: str
+    destination: Destination | None = None
+    """What became of the page, if it was removed."""
+
+    @property
+    def description(self) -> str:
+        if self.destination is None:
+            return self.reason
+        kind, target = self.destination
+        return f"{self.reason} ({kind} to {target})" if target else f"{self.reason} ({kind})"
+
+    def as_json(self) -> dict[str, object]:
+        fields = self._asdict()
+        if destination := fields.pop("destination"):
+            fields["removal"] = destination.kind
+            fields |= {"target": destination.target} if destination.target else {}
+        return fields
 
 
 class Problem(NamedTuple):
@@ -39,6 +57,7 @@ class BuildDetails:
     decision: str
     left_out: Mapping[str, str]
     problems: list[Problem]
+    breakage: Breakage
 
 
 @dataclasses.dataclass
@@ -51,13 +70,27 @@ class Report:
     replay: str | None = None
     """The command that sends what this run should have, and did not."""
     refusal: str | None = None
+    destinations: Mapping[str, Destination] = dataclasses.field(default_factory=dict)
+    """What became of each removed page, by path."""
+
+    @property
+    def breakage(self) -> Breakage:
+        return self.details.breakage if self.details else Breakage()
 
     def rows(self) -> Iterator[Row]:
         delivery = self.delivery
         for path, change in delivery.changes.items():
             event = change.event
             outcome, why = delivery.results[path]
-            yield Row(delivery.url_of(path), event.change, event.parts, event.reason, outcome, why)
+            yield Row(
+                delivery.url_of(path),
+                event.change,
+                event.parts,
+                event.reason,
+                outcome,
+                why,
+                self.destinations.get(path),
+            )
 
     def counts(self) -> dict[str, int]:
         if self.details is None:

@@ -5,10 +5,13 @@ from typing import Any
 
 from sitebeacon import urls
 from sitebeacon._support import values
+from sitebeacon._support.messages import Log, count
 from sitebeacon.history.pending import Deploy
 from sitebeacon.history.state import State, read_json
 from sitebeacon.indexnow.sender import HOLDS, Outcome
 from sitebeacon.manifest.model import Event, Manifest
+from sitebeacon.report import broken
+from sitebeacon.report.markdown import Markdown
 from sitebeacon.report.model import Row
 
 LEFT_OUT = "left out"
@@ -58,6 +61,17 @@ class Status:
         why = "the build wrote no such page" if self.has_report else "the manifest does not name it"
         return rows or [Row(url, "not listed", (), why, "", "")]
 
+    def as_markdown(self, log: Log) -> str:
+        """The step summary. Without the build's report, that is only the changes."""
+        report, warnings = self._report, self._report.get("warnings")
+        listed = f"{count(len(self._manifest.pages), 'page')} listed"
+        return Markdown(self._manifest.site, log).whole(
+            str(report.get("summary", listed)),
+            broken.from_json(report),
+            list(map(str, warnings)) if isinstance(warnings, list) else [],
+            (row for row in self.rows() if row.change != LEFT_OUT),
+        )
+
     def _is_current(self, path: str) -> bool:
         is_pending = path in self._manifest.pending or path in self._backlog.pending
         return is_pending or self._manifest.site + path in self._reported
@@ -71,13 +85,13 @@ class Status:
         if event is None:
             return Row(url, "unchanged", (), "not changed since sitebeacon was turned on", "", "")
         outcome, why = self._result(path, event)
+        destination = self._manifest.destinations.get(path)
         if event.build == self._manifest.build.id:
-            return Row(url, event.change, event.parts, event.reason, outcome, why)
+            return Row(url, event.change, event.parts, event.reason, outcome, why, destination)
         is_quiet = path in self._manifest.pages and not self._is_current(path)
         reason = f"{event.reason} on {values.w3c(event.time)}"
-        return Row(
-            url, "unchanged" if is_quiet else event.change, event.parts, reason, outcome, why
-        )
+        change = "unchanged" if is_quiet else event.change
+        return Row(url, change, event.parts, reason, outcome, why, destination)
 
     def _result(self, path: str, event: Event) -> tuple[str, str]:
         """The backlog decides whether a change is pending. The report only adds the reason."""

@@ -28,11 +28,15 @@ from sitebeacon.history.live_pages import LivePages
 from sitebeacon.history.method_change import MethodChange
 from sitebeacon.history.sources import SourceFinder, Sources, manifest_url
 from sitebeacon.history.state import read_bytes
+from sitebeacon.hosts.rules import HostRules
 from sitebeacon.manifest.model import Build, Manifest, Mode
 from sitebeacon.output import robots_txt, site_files
 from sitebeacon.output.robots_txt import HostRobots
 from sitebeacon.pages.model import Page, Site
-from sitebeacon.report import advice
+from sitebeacon.removals import live_site
+from sitebeacon.removals.assess import Assessment, Removals
+from sitebeacon.removals.pairing import Pairing
+from sitebeacon.report import advice, broken
 from sitebeacon.report.model import BuildDetails, Problem
 from sitebeacon.run import dating, notes
 from sitebeacon.run.finish import WrittenBuild
@@ -92,6 +96,8 @@ class Pipeline:
             robots = robots_txt.in_force(site, settings.sitemap_file, host_robots)
             catalogue.admit(candidates, facts, robots)
             replaced = generator_sitemap.apply(site, settings, catalogue, pages, job.log.warn)
+            host = HostRules.read(site.url, site.output)
+            catalogue.leave_out(host.refusals(catalogue.listed))
             plan = self._final_plan(catalogue, host_robots)
             if plan.is_history and (plan.mode is Mode.NEVER or self._is_local):
                 sources.keep_apart(job.state)
@@ -108,6 +114,8 @@ class Pipeline:
             )
             found = diff.compare(catalogue.listed, history.baselines, circumstances)
             dating.add_first_dates(found, site, settings, catalogue, replaced, sources, self._now)
+            pairing = Pairing(catalogue, site.output, reader, live_pages if sources.live else None)
+            removals = self._assess_removals(catalogue, host, sources, pairing, found)
             advice.about_changes(found, history, catalogue, site.output, job.log)
             # On a large site, the earlier builds take a third of the memory.
             del sources
@@ -123,6 +131,8 @@ class Pipeline:
                 handovers=history.recent_handovers,
                 host_robots=host_robots.rules,
                 branch=job.ci.branch if job.ci else None,
+                destinations=removals.public_destinations,
+                redirects=removals.public_redirects,
             )
             problems = self._write_files(catalogue, manifest, host_robots, replaced)
             advice.about_settings(settings, job.key_file, catalogue, job.log)
@@ -137,6 +147,7 @@ class Pipeline:
                 decision=f"{plan.mode}: {plan.why}",
                 left_out=catalogue.left_out,
                 problems=problems,
+                breakage=removals.breakage,
             )
             return WrittenBuild(
                 job,
@@ -145,6 +156,7 @@ class Pipeline:
                 manifest,
                 history,
                 details,
+                destinations=removals.destinations,
                 is_local=self._is_local,
                 wait_left=budget.left,
                 lock=lock.pop_all(),
@@ -206,6 +218,23 @@ class Pipeline:
         if host_robots.rules is None and host_robots.is_awaited and self._plan.mode is Mode.BUILD:
             return policy.ROBOTS_UNKNOWN
         return self._plan
+
+    def _assess_removals(
+        self,
+        catalogue: Catalogue,
+        host: HostRules,
+        sources: Sources,
+        pairing: Pairing,
+        found: diff.Diff,
+    ) -> Removals:
+        site, settings, log = self._site, self.job.settings, self.job.log
+        before = live_site.find(sources, catalogue.listed)
+        assessment = Assessment(catalogue, site.output, host, settings, before, pairing)
+        removals = assessment.conclude(found, self._now)
+        broken.warn(site.url, removals.breakage, settings.on_broken_url, log)
+        for warning in host.warnings(catalogue.listed):
+            log.warn(warning)
+        return removals
 
     def _identify(self, catalogue: Catalogue, history: History, plan: Plan) -> Build:
         job = self.job

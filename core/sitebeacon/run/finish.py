@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+from typing import NoReturn
 
 from sitebeacon._support.clock import TimeBudget
 from sitebeacon.ci.policy import Plan
@@ -9,6 +10,7 @@ from sitebeacon.errors import SitebeaconError
 from sitebeacon.history.baselines import History
 from sitebeacon.indexnow.sender import Delivery, Outcome
 from sitebeacon.manifest import codec
+from sitebeacon.manifest.destinations import Destination
 from sitebeacon.manifest.model import FILE_NAME, Manifest, Mode
 from sitebeacon.output import site_files
 from sitebeacon.pages.model import Site
@@ -30,6 +32,7 @@ class WrittenBuild:
     history: History
     details: BuildDetails
     _: dataclasses.KW_ONLY
+    destinations: dict[str, Destination]
     is_local: bool
     wait_left: float
     lock: contextlib.ExitStack
@@ -48,10 +51,12 @@ class WrittenBuild:
                     "The build stops for the warning above, since on_error is fail. To deploy "
                     "regardless, build once with SITEBEACON_ON_ERROR=warn."
                 )
+            if self.details.breakage.broken and job.settings.on_broken_url == "fail":
+                self._stop_for_broken_urls()
             if self.plan.is_history:
                 self._keep()  # This comes before sending, in case the process dies there.
             delivery = self._deliver()
-            report = Report(self.site.url, self.manifest.build, delivery, self.details)
+            report = self._report(delivery)
             advice.about_first_build(self.history, job.settings, job.log)
             advice.about_manifest(self.manifest, self.site.output, job.log)
             advice.about_delivery(delivery, job.log)
@@ -72,6 +77,28 @@ class WrittenBuild:
         display.show_report(report, log)
         if report.delivery.failure:
             raise SitebeaconError("The site is deployed, but not all its changes were sent.")
+
+    def _report(self, delivery: Delivery) -> Report:
+        return Report(
+            self.site.url,
+            self.manifest.build,
+            delivery,
+            self.details,
+            destinations=self.destinations,
+        )
+
+    def _stop_for_broken_urls(self) -> NoReturn:
+        """The report is still written, since it tells the owner what to mend."""
+        job = self.job
+        delivery = Delivery(job.site, self.manifest.pending, job.key_file)
+        delivery.settle(Outcome.PENDING, "the build failed")
+        report = self._report(delivery)
+        job.state.save(job.state.report, formats.as_json(report, job.log))
+        display.show_report(report, job.log)
+        raise SitebeaconError(
+            "The build stops for the broken URLs above, since on_broken_url is fail. To deploy "
+            "regardless, build once with SITEBEACON_ON_BROKEN_URL=warn."
+        )
 
     def _keep(self) -> None:
         """Save the local copy. Its changes stay pending once sent, as the deploy may yet fail."""

@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from sitebeacon._support import values
 from sitebeacon._support.messages import Message
 from sitebeacon.ci.policy import Invocation
 from sitebeacon.errors import SettingsError
@@ -24,7 +23,6 @@ class BuiltFolder:
     site: Site
     settings: Settings
     config: Config
-    strip_html: bool
 
     @classmethod
     def find(
@@ -49,16 +47,12 @@ class BuiltFolder:
                 "sitebeacon build DIR --site-url URL"
             )
         settings = config.settings(flags)
-        try:
-            strip_html = values.yes_no(given("strip_html") or False)
-        except ValueError as error:
-            raise SettingsError(f"The setting 'strip_html' is not valid: {error}.") from None
         site = Site(parse_site_url(url, url_label), folder, has_generator=False)
-        return cls(site, settings, config, strip_html)
+        return cls(site, settings, config)
 
     def start(self, show: Callable[[Message], None]) -> tuple[Pipeline, list[Page]]:
         """The build, which is fetching its history, and the pages to give it."""
-        pages = scan(self.site.output, self.site.url, strip_html=self.strip_html)
+        pages = scan(self.site.output, self.site.url)
         pipeline = Pipeline(self.site, self.settings, Invocation(), show)
         if (unused := self.config.unused) and unused.settings:
             pipeline.job.log.warn(

@@ -210,6 +210,7 @@ class Submission:
         """Update report.json, keeping what the build itself found."""
         job, delivery, manifest = self.job, self._delivery, self.built or self._live
         report = Report(job.site, manifest.build if manifest else None, delivery)
+        report.destinations = manifest.destinations if manifest else {}
         if self.request.dry_run:
             return report
         advice.about_delivery(delivery, job.log)

@@ -1,7 +1,7 @@
 """Applying the rules to a whole site: what is listed, and why the rest is not."""
 
 import dataclasses
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from sitebeacon.content.facts import Facts
@@ -29,7 +29,7 @@ class Catalogue:
     def screen(self, pages: Iterable[Page]) -> list[Page]:
         """Leave out what can be ruled out unread, and return the other pages."""
         kept = []
-        for page in filter(self.rules.is_candidate, pages):
+        for page in map(self.rules.as_served, filter(self.rules.is_candidate, pages)):
             if reason := self.rules.before_reading(page):
                 self.left_out[page.url] = reason
             else:
@@ -54,3 +54,9 @@ class Catalogue:
             self.left_out[self.site + path] = rules.FORBIDDEN
             del listed[path]
         self.listed = {path: listed[path] for path in sorted(listed)}
+
+    def leave_out(self, reasons: Mapping[str, str]) -> None:
+        """Withdraw listed pages, given the reason for each path."""
+        for path, reason in reasons.items():
+            self.left_out[self.site + path] = reason
+            del self.listed[path]

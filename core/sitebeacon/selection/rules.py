@@ -41,6 +41,10 @@ class Rules:
         self._is_own_file = is_own_file
         self._is_excluded = matcher(settings.exclude)
         self._is_included = matcher(settings.include)
+        self._strips_html = settings.strip_html
+
+    def as_served(self, page: Page) -> Page:
+        return page._replace(url=urls.without_html(page.url)) if self._strips_html else page
 
     def is_candidate(self, page: Page) -> bool:
         """Stylesheets, images and the like are not pages, so they need no reason."""
@@ -87,5 +91,5 @@ class Rules:
             path = "" if link + "/" == home else urls.below(home, link)
             if path is not None and urls.identity(path) == urls.identity(own):
                 # A generator knows how it links its pages; a file's name is only a guess.
-                return own if self._site.has_generator else path
+                return own if self._site.has_generator or self._strips_html else path
         return None

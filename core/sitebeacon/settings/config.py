@@ -13,7 +13,7 @@ from sitebeacon.settings.loading import load_settings
 from sitebeacon.settings.schema import FIELDS, Settings
 
 DEFAULT_CONFIG = Path("sitebeacon.toml")
-_OUTSIDE_THE_SCHEMA = {"site_url", "strip_html"} - FIELDS.keys()
+_OUTSIDE_THE_SCHEMA = {"site_url"}
 
 
 @dataclasses.dataclass(frozen=True)

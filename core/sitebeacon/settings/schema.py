@@ -57,6 +57,15 @@ class Settings:
         None, parsers.seconds, "Seconds that one run may spend waiting and retrying."
     )
     allow_mass_removal: bool = _setting(False, values.yes_no, "Send removals that are held.")
+    on_broken_url: str = _setting(
+        "warn",
+        parsers.choice("warn", "fail", "ignore"),
+        "When a live URL will stop working: warn, fail or ignore.",
+    )
+    retired: tuple[str, ...] = _setting(
+        (), parsers.patterns, "A pattern of paths that may go without a redirect."
+    )
+    strip_html: bool = _setting(False, values.yes_no, "The host serves x.html at the URL x.")
     exclude: tuple[str, ...] = _setting((), parsers.patterns, "A pattern of paths to leave out.")
     include: tuple[str, ...] = _setting((), parsers.patterns, "A pattern of other files to list.")
     content_selector: str | None = _setting(

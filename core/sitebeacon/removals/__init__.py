@@ -1,0 +1,1 @@
+"""What becomes of the URLs that a build removes, and which of them stop working."""

@@ -1,0 +1,169 @@
+"""One build's removals from start to finish: moves, classes, broken URLs and lines to paste."""
+
+import dataclasses
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from sitebeacon import urls
+from sitebeacon.content import head
+from sitebeacon.history.diff import Diff
+from sitebeacon.hosts import providers
+from sitebeacon.hosts.patterns import WILDCARD
+from sitebeacon.hosts.rules import HostRules
+from sitebeacon.manifest.destinations import Destination, RemovalKind
+from sitebeacon.manifest.model import Record
+from sitebeacon.removals import generators
+from sitebeacon.removals.live_site import LiveSite
+from sitebeacon.removals.model import Breakage, Broken, Snippet, Why
+from sitebeacon.removals.moves import Move
+from sitebeacon.removals.pairing import Pairing
+from sitebeacon.removals.review import Review
+from sitebeacon.removals.routes import End, Router
+from sitebeacon.removals.snippets import Snippets
+from sitebeacon.selection import rules
+from sitebeacon.selection.catalogue import Catalogue
+from sitebeacon.settings import Settings
+
+
+class Removals(NamedTuple):
+    destinations: dict[str, Destination]
+    """What became of each removed page."""
+    public_destinations: dict[str, Destination]
+    public_redirects: dict[str, str | None]
+    """The redirects that work. These two are for the manifest."""
+    breakage: Breakage
+
+
+@dataclasses.dataclass
+class Assessment:
+    catalogue: Catalogue
+    output: Path
+    host: HostRules
+    settings: Settings
+    live: LiveSite | None
+    """None if the live site could not be read."""
+    pairing: Pairing
+
+    def __post_init__(self) -> None:
+        site, listed, live = self.catalogue.site, self.catalogue.listed, self.live or LiveSite()
+        self._router = router = Router(self.output, self.host, listed)
+        self._removed = {path: page for path, page in live.pages.items() if path not in listed}
+
+        def is_missing(path: str) -> bool:
+            return router.follow(path) == (End.MISSING, None)
+
+        self._moves: dict[str, Move] = {}
+        if self._removed and live.method:
+            self._moves = self.pairing.find(live.pages, self._removed, live.method, is_missing)
+        moves = {old: move.path for old, move in self._moves.items()}
+        for old, (kind, target) in live.destinations.items():
+            if kind is RemovalKind.MOVED and (new := self._listed_path(target)) is not None:
+                moves.setdefault(old, new)
+        self._review = Review(site, router, self._removed, live.redirects, moves)
+        self._stubs = self._find_stubs()
+        self._redirects = self._review.redirects([*self._stubs, *self._rule_sources()])
+
+    def conclude(self, diff: Diff, now: int) -> Removals:
+        """This also corrects the dates of the moved pages in `diff`."""
+        self._keep_dates(diff.pages, now)
+        destinations = {path: self._review.destination(path) for path in diff.removed}
+        return Removals(
+            destinations,
+            {
+                path: Destination(kind, self._public(to))
+                for path, (kind, to) in destinations.items()
+            },
+            {
+                path: self._public(route.target)
+                for path, route in self._redirects.items()
+                if route.end is End.SERVED and not self._has_key(path)
+            },
+            self._breakage(),
+        )
+
+    def _keep_dates(self, pages: dict[str, Record], now: int) -> None:
+        """A page that moved without changing keeps its date, unless it declares a later one."""
+        for old, (new, is_same_content) in self._moves.items():
+            if is_same_content:
+                declared = self.catalogue.listed[new].page.declared.modified
+                dates = [self._removed[old].lastmod, declared]
+                first_date = None if pages[new].lastmod == now else pages[new].lastmod
+                known = [date for date in dates if date is not None and date <= now]
+                pages[new] = pages[new]._replace(lastmod=max(known, default=first_date))
+
+    def _breakage(self) -> Breakage:
+        site, is_retired = self.catalogue.site, rules.matcher(self.settings.retired)
+
+        def unless_retired(found: Iterable[Broken]) -> list[Broken]:
+            return [each for each in found if not is_retired(each.url.removeprefix(site))]
+
+        broken = unless_retired(self._review.broken())
+        never_worked = unless_retired(self._review.faulty(self._redirects))
+        return Breakage(broken, never_worked, self._snippet(broken), self.live is not None)
+
+    def _find_stubs(self) -> list[str]:
+        """The paths of the files that only redirect, whose reasons now say where to."""
+        site, left_out, stubs = self.catalogue.site, self.catalogue.left_out, []
+        for url, reason in left_out.items():
+            if reason in (head.REDIRECTS, rules.STRAY):
+                file = self._router.file_of(path := url.removeprefix(site))
+                if target := file and self._router.stub_target(file):
+                    left_out[url] = f"it redirects to {target}"
+                    stubs.append(path)
+        return stubs
+
+    def _rule_sources(self) -> Iterator[str]:
+        """The old paths of the host's rules, except any that the owner keeps out of sight."""
+        if not self.host.redirects.rules:
+            return
+        site, is_excluded = self.catalogue.site, rules.matcher(self.settings.exclude)
+        left_out = self.catalogue.left_out.items()
+        hidden = {urls.identity(url) for url, why in left_out if not why.startswith("it redirects")}
+        for rule in self.host.redirects.rules:
+            url = urls.origin(site) + urls.encode(rule.source)
+            path = urls.below(site, url)
+            if rule.is_redirect and path is not None and urls.identity(url) not in hidden:
+                if not (is_excluded(path) or path.startswith("drafts/")):
+                    yield path
+
+    def _listed_path(self, url: str | None) -> str | None:
+        path = urls.below(self.catalogue.site, url or "")
+        return path if path in self.catalogue.listed else None
+
+    def _has_key(self, address: str) -> bool:
+        return bool(self.settings.key and self.settings.key.lower() in address.lower())
+
+    def _public(self, target: str | None) -> str | None:
+        """The manifest is public, so it names no target that could be a draft."""
+        if self._has_key(target or ""):
+            return None
+        path = urls.below(self.catalogue.site, target or "")
+        if path is None or path in self.catalogue.listed or WILDCARD.search(path):
+            return target
+        file = self._router.file_of(path)
+        if file is None:
+            return None
+        spellings = (urls.path_of_file(file), urls.without_html(urls.encode_file(file)), file)
+        return target if any(each in self.catalogue.listed for each in spellings) else None
+
+    def _snippet(self, broken: list[Broken]) -> Snippet | None:
+        site, listed, provider = self.catalogue.site, self.catalogue.listed, self.host.provider
+        wanted = {
+            path: target
+            for url, why, target in broken
+            if target and why in (Why.MOVED, Why.REDIRECT_DROPPED)
+            if (path := url.removeprefix(site)) in self._removed or not WILDCARD.search(path)
+        }
+        if not wanted:
+            return None
+        snippets = Snippets(site, wanted, {path: each.page for path, each in listed.items()})
+        generator = generators.identify(self.output, Path.cwd())
+        if provider is providers.UNKNOWN:
+            prefers_rules = generator is None and not self._stubs
+        else:
+            prefers_rules = provider.reads_redirects and not self._stubs
+        if self.host.has_redirects_file or prefers_rules:
+            left_out = (url.removeprefix(site) for url in self.catalogue.left_out)
+            return snippets.for_host(in_use=[*listed, *left_out])
+        return snippets.for_generator(generator)

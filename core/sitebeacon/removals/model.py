@@ -1,0 +1,43 @@
+"""The URLs that a build breaks, and how to mend them."""
+
+import dataclasses
+import enum
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Why(enum.StrEnum):
+    MOVED = "moved"
+    GONE = "gone"
+    REDIRECT_DROPPED = "redirect dropped"
+    REDIRECT_TO_NOWHERE = "redirect to a missing page"
+    REDIRECT_LOOP = "redirect loop"
+
+
+class Broken(NamedTuple):
+    """An address that does not work once this build is deployed."""
+
+    url: str
+    why: Why
+    target: str | None = None
+    """Where the page is now, or where the redirect leads or led."""
+
+
+class Snippet(NamedTuple):
+    """Lines that the owner can paste to add the missing redirects."""
+
+    place: str
+    """Where the lines go, such as "_redirects"."""
+    language: str
+    lines: Sequence[str]
+
+
+@dataclasses.dataclass(frozen=True)
+class Breakage:
+    broken: Sequence[Broken] = ()
+    """The addresses that work on the live site."""
+    never_worked: Sequence[Broken] = ()
+    """The faulty redirects from other addresses."""
+    snippet: Snippet | None = None
+    is_checked: bool = True
+    """False if the live site's addresses are not known."""
