@@ -19,6 +19,7 @@ _HOST = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _PRIVATE_SUFFIXES = (".local", ".internal", ".lan", ".home.arpa", ".test", ".invalid", ".example")
 _FILE_ENDING = re.compile(r"(?:(?:^|/)index\.html?|\.html?|/)$", re.IGNORECASE)
+_HTML_ENDING = re.compile(r"\.html?$", re.IGNORECASE)
 _INDEX_FILE = re.compile(r"(?<![^/])index\.html?$")
 
 # Most links need no work. These match them, so that they can skip the general, slow route.
@@ -118,7 +119,9 @@ def encode_file(file: str) -> str:
     """A file's own path: a % or ? in its name is a character like any other."""
     if _PLAIN_PATH.fullmatch(file):
         return file
-    return quote(file, safe=_PATH_SAFE, errors="surrogateescape")
+    path = quote(file, safe=_PATH_SAFE, errors="surrogateescape")
+    # A path that starts like an absolute URL would be refused when the manifest is read back.
+    return path.replace(":", "%3A", 1) if path.startswith(("http:", "https:")) else path
 
 
 def path_of_file(file: str) -> str:
@@ -151,11 +154,26 @@ def respelled(by_path: Mapping[str, T], paths: Collection[str]) -> dict[str, T]:
     }
 
 
+def names_a_page(path: str) -> bool:
+    """Whether a link within a site leads to a page, as opposed to a file or another site."""
+    path = path.partition("#")[0].partition("?")[0]
+    name = path.rpartition("/")[2]
+    is_foreign = path.startswith("//") or ":" in path.partition("/")[0]
+    return not is_foreign and ("." not in name or name.endswith((".html", ".htm")))
+
+
+def leads_to(path: str, file: str) -> bool:
+    """Whether hosts serve a file at this path. `a` may be `a.html`, but `a/` is not."""
+    name = _INDEX_FILE.sub("", file)
+    shortest = name.removesuffix("/") if name != file else _HTML_ENDING.sub("", file)
+    return is_clean_path(path) and unquote(path, errors="surrogateescape") in (file, name, shortest)
+
+
 def path_of_page(file: str, link: str) -> str:
     """The generator's spelling of a page's path, if a host would serve `file` there."""
     link = link.removeprefix("./").lstrip("/")
     for path in (encode_file(link), encode(link)):
-        if identity(path) == identity(encode_file(file)):
+        if leads_to(path, file):
             return path
     return path_of_file(file)
 

@@ -38,6 +38,20 @@ NOISE_IN_A_BODY = {
         "<code>&lt;F at 0x7f01a2b3c4&gt;</code>",
         "<code>&lt;F at 0x7f99ffeedd&gt;</code>",
     ),
+    "an address in R": (
+        "<pre>&lt;environment: 0x5590ff747460></pre>",
+        "<pre>&lt;environment: 0x55d1c2a9e0b8></pre>",
+    ),
+    "R's temporary file": (
+        "<pre>/tmp/RtmpcHnEKr/file1a993e7c</pre>",
+        "<pre>/tmp/RtmpdjWZqe/file191d6078</pre>",
+    ),
+    "a notebook's cell": (
+        "<pre>/tmp/ipykernel_5204/91.py:3</pre>",
+        "<pre>/tmp/ipykernel_77/4410.py:3</pre>",
+    ),
+    "a temporary folder": ("<pre>/tmp/tmpk3x_9a1b/out</pre>", "<pre>/tmp/tmp0qzr77fe/out</pre>"),
+    "nested pre": ("<pre><pre>f()</pre></pre>", "<pre>f()</pre>"),
     "emoji library": (
         '<img class="twemoji" alt="🙂" src="/14/a.svg">',
         '<img class="twemoji" alt="🙂" src="/15/a.svg">',
@@ -56,6 +70,17 @@ EDITS = {
     "letter case": ("<p>python</p>", "<p>Python</p>", "text"),
     "a dash in code": ("<code>-f</code>", "<code>--f</code>", "text"),
     "a quote in code": ("<pre>'a'</pre>", '<pre>"a"</pre>', "text"),
+    "a hexadecimal constant": (
+        "<pre>MASK = 0x5590ff747460</pre>",
+        "<pre>MASK = 0x5590ff747461</pre>",
+        "text",
+    ),
+    "a path in /tmp": ("<pre>/tmp/build-one</pre>", "<pre>/tmp/build-two</pre>", "text"),
+    "a cooking time": (
+        '<div class="time"><b>24 min</b></div>',
+        '<div class="time"><b>25 min</b></div>',
+        "text",
+    ),
     "an indent": (CODE, CODE.replace("    ", "  "), "text"),
     "mathematics": (
         '<script type="math/tex">x^2</script>',
@@ -120,6 +145,12 @@ EDITS = {
     ),
     "a linked section": ('<a href="/q#a">q</a>', '<a href="/q#b">q</a>', "links"),
     "an unparsable link": ('<a href="http://[a">q</a>', '<a href="http://[b">q</a>', "links"),
+    "a link 400 levels deep": (
+        "<div>" * 400 + '<a href="/a"><b><i>q',
+        "<div>" * 400 + '<a href="/b"><b><i>q',
+        "links",
+    ),
+    "text 400 levels deep": ("<div>" * 400 + "a<p><b>q", "<div>" * 400 + "b<p><b>q", "text"),
     "an embed": ('<iframe src="/a"></iframe>', '<iframe src="/b"></iframe>', "media"),
 }
 NOISE_IN_A_THEME = {
@@ -133,6 +164,8 @@ NOISE_IN_A_THEME = {
     "file date": '<article><footer class="post-info"><abbr class="modified">N</abbr></footer>BODY</article>',
     "sidebar": '<div id="c">BODY</div><div id="sidebar">Recent: <a href="/N">The post N</a></div>',
     "banner outside main": "<div>Release N is out</div><main>BODY</main>",
+    "a card's reading time": 'BODY<div class="card"><h3><a href="/a">A</a></h3><span>2N min</span></div>',
+    "a menu from before HTML5": '<div>BODY</div><div id="nav">Chapter N <a href="/"></a></div>',
     "dialog": "<dialog>Search N pages</dialog>BODY",
     "bare build stamp": "BODY<p>Built on 2026-05-0N</p>",
     "bare copyright": "BODY<p>&copy; 2019-202N The project</p>",
@@ -148,7 +181,7 @@ def in_main(markup):
 @pytest.mark.parametrize("name", NOISE_IN_A_BODY)
 def test_noise_in_a_body(read, name):
     old, new = (read(f"<p>Text.</p>{markup}") for markup in NOISE_IN_A_BODY[name])
-    assert old.fingerprint == new.fingerprint
+    assert differing_parts(old.fingerprint, new.fingerprint) == ()
 
 
 @pytest.mark.parametrize("read", [examine_body, in_main])
@@ -165,7 +198,8 @@ def test_noise_in_a_theme(name):
         page = NOISE_IN_A_THEME[name].replace("BODY", f"<h1>T</h1><p>{text}</p>")
         return examine(page.replace("N", number)).fingerprint
 
-    assert read("1", "old") == read("2", "old") != read("2", "new")
+    assert differing_parts(read("1", "old"), read("2", "old")) == ()
+    assert differing_parts(read("2", "old"), read("2", "new")) == ("text",)
 
 
 @pytest.mark.parametrize(
@@ -182,6 +216,12 @@ def test_content_that_stands_where_boilerplate_might(page):
     assert (
         examine(page.replace("N", "5")).fingerprint != examine(page.replace("N", "7")).fingerprint
     )
+
+
+@pytest.mark.parametrize("read", [examine_body, in_main])
+def test_markup_in_the_first_heading_is_no_change(read):
+    old, new = (read(f"<h1>{title}</h1><p>Text.</p>") for title in ("x", "<code>x</code>"))
+    assert old.fingerprint == new.fingerprint
 
 
 def test_what_a_theme_does_to_a_title_and_an_excerpt_is_no_change():
@@ -221,7 +261,7 @@ def test_a_file_as_people_save_it(name):
     "data", [b"\x00\xff\xfe<", b"<<<>>>&#xD800;&#0;", b"<p>\x01\x0b", b"<!--", b"<frameset>"]
 )
 def test_a_malformed_page_is_still_listed(data):
-    facts = examine(data)
+    facts = examine(b"<p>Text.</p>" + data)
     assert facts.fingerprint
     assert facts.refusal is None
 

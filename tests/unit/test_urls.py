@@ -22,6 +22,13 @@ def test_a_files_name_survives_encoding(name):
     assert urls.encode(urls.encode_file(name)) == urls.encode_file(name)
 
 
+@given(st.sampled_from(["", "http:", "https:", "a:"]), st.text("a:%2E?# é", min_size=1))
+def test_the_path_of_any_file_leads_to_it_and_survives_a_manifest(start, name):
+    path = urls.path_of_file(file := f"{start}{name}.html")
+    assert urls.is_clean_path(path)
+    assert urls.leads_to(path, file)
+
+
 @given(
     st.sampled_from(["", "/", "../", "../../../", "https://b.example/"]),
     st.lists(SEGMENTS, max_size=4),
@@ -71,6 +78,9 @@ def test_bad_site_urls(typed):
     [
         ("posts/one.html", "./posts/one", "posts/one"),
         ("index.html", "", ""),
+        ("tag/t0/index.html", "tag/t0.html", "tag/t0/"),
+        ("posts/one.html", "posts/one/", "posts/one.html"),
+        ("https:x.html", "https:x.html", "https%3Ax.html"),
         ("404.html", "pages/nf.html", "404.html"),
         ("über uns/index.html", "über uns/", "%C3%BCber%20uns/"),
         ("a b.html", "a%20b.html", "a%20b.html"),

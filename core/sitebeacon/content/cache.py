@@ -9,7 +9,7 @@ from lxml import etree
 from sitebeacon import __version__
 from sitebeacon.content.examine import Examiner
 from sitebeacon.content.facts import Facts, digest_of
-from sitebeacon.content.layout import NO_LAYOUT
+from sitebeacon.content.layout import NO_LAYOUT, Layout
 from sitebeacon.pages.declared import Declared
 from sitebeacon.pages.model import Kind, Page
 
@@ -18,13 +18,19 @@ _UNDECLARED = Declared()
 
 
 def stamp_of(examiner: Examiner) -> str:
-    """A digest of the code, settings and layout that the facts of every page depend on."""
-    typical = [
-        (usual.wording, sorted(usual.words), sorted(usual.links))
-        for usual in examiner.layout.places.values()
+    """A digest of the code and the settings that the facts of every page depend on."""
+    method = examiner.method._replace(furniture=(), boilerplate=())
+    settings = examiner._replace(method=method, layout=NO_LAYOUT)
+    return digest_of(ascii((__version__, etree.LXML_VERSION, settings, Facts._fields)).encode())
+
+
+def stamp_of_layout(layout: Layout) -> str:
+    """A digest of what was learned of the theme. Only pages read from final HTML depend on it."""
+    places = [
+        (place, usual.wording, sorted(usual.words), sorted(usual.links))
+        for place, usual in layout.places.items()
     ]
-    made_by = (__version__, etree.LXML_VERSION, examiner._replace(layout=NO_LAYOUT), typical)
-    return digest_of(ascii((made_by, Facts._fields)).encode())
+    return digest_of(ascii((places, sorted(layout.site_titles))).encode())
 
 
 def inputs_of(page: Page, stamp: str) -> str:

@@ -6,16 +6,19 @@ from collections.abc import Sequence
 from typing import BinaryIO, NamedTuple
 
 import xxhash
+from lxml import etree
 
 PARTS = ("title", "text", "links", "media", "details")
 _PART_LENGTH = 8
-_DIGEST_LENGTH = 12
+DIGEST_LENGTH = 12
 FINGERPRINT_LENGTH = len(PARTS) * _PART_LENGTH
 UNCOMPARED = ""
 """The fingerprint of a page that is never compared, and so never counts as changed."""
 
-ALGORITHM = 1
+ALGORITHM = 2
 """Raise this whenever the same page would get another fingerprint."""
+PARSER = "html5" if etree.LIBXML_VERSION >= (2, 14) else "html4"
+"""The tokenizer of this machine's libxml2. The two read some pages differently."""
 
 
 class Method(NamedTuple):
@@ -30,6 +33,7 @@ class Method(NamedTuple):
     """The places in the layout that hold the theme's boilerplate. The manifest fixes this name."""
     boilerplate: tuple[str, ...] = ()
     """The title parts and descriptions that most pages share, such as the site's name."""
+    parser: str = PARSER
 
 
 class Content(NamedTuple):
@@ -68,14 +72,14 @@ def differing_parts(old: str, new: str) -> tuple[str, ...]:
 
 def digest_of(data: bytes) -> str:
     """A short, fast hash. SHA-256 would take a fifth of our time on pages with long menus."""
-    return xxhash.xxh3_64_hexdigest(data)[:_DIGEST_LENGTH]
+    return xxhash.xxh3_64_hexdigest(data)[:DIGEST_LENGTH]
 
 
 def digest_of_stream(stream: BinaryIO) -> str:
     digest = xxhash.xxh3_64()
     while piece := stream.read(1 << 20):
         digest.update(piece)
-    return digest.hexdigest()[:_DIGEST_LENGTH]
+    return digest.hexdigest()[:DIGEST_LENGTH]
 
 
 class Facts(NamedTuple):
@@ -85,7 +89,7 @@ class Facts(NamedTuple):
     """A digest of the file's bytes."""
     fingerprint: str = UNCOMPARED
     inputs: str = ""
-    """A digest of what else these facts depend on: the method, and what the generator reported."""
+    """Two digests: of the method and the generator's report, and of the bytes that were parsed."""
     refusal: str | None = None
     """Why the page itself asks not to be listed."""
     canonical: str | None = None

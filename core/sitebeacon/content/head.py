@@ -4,21 +4,25 @@ import contextlib
 import re
 from typing import NamedTuple
 
-from sitebeacon import urls
+from sitebeacon import limits, urls
 from sitebeacon._support import values
 from sitebeacon.content import html
 from sitebeacon.content.html import Element
 
 MARKED_NOINDEX = "it is marked noindex"
 REDIRECTS = "it redirects to another page"
+REDIRECTING_SCRIPT = "its script redirects to another page"
 NOINDEX = re.compile(r"(?<![\w-])noindex|(?:^|,)\s*none\s*(?:,|$)", re.IGNORECASE)
 _ROBOT_NAMES = ("robots", "googlebot", "bingbot")
 _REFRESH_TARGET = re.compile(r"[\d.\s]*[;,]\s*(?=\S)(?:url\s*=\s*)?(.*)", re.I | re.DOTALL)
-_META_TAG = re.compile(rb"<[mM][eE][tT][aA]")  # quicker than IGNORECASE
-_MARKUP = re.compile(r"</?span\b[^>]*>")
+_MARKUP = re.compile(r"</?span\b[^<>]*>")
 _TEMPLATE = re.compile(rb"(?:\s|<!--.*?-->)*+\{[%#]", re.DOTALL)
+_REDIRECTING_SCRIPT = re.compile(
+    rb"<script[^<>]*>\s*(?:window\.|document\.)?location(?:(?:\.href)? ?=[^=]|\.replace\()"
+)
 _SMALL_PAGE = 2048
 _TINY_FILE = 400
+_TEMPLATE_REACH = 4096
 
 
 class Head(NamedTuple):
@@ -34,16 +38,10 @@ class Head(NamedTuple):
     """The URL that the page's meta refresh leads to."""
 
 
-def opening_of(source: bytes) -> bytes:
-    """The start of a page, as far as `read` needs it, so that the body need not be parsed."""
-    end = source.find(b"</head>")
-    if end < 0 or len(source) < _SMALL_PAGE or _META_TAG.search(source, end):
-        return source
-    return source[:end]
-
-
-def read(root: Element, source: bytes, url: str) -> Head:
-    refusal = _not_a_page(source)
+def read(root: Element, source: bytes, url: str, size: int = 0) -> Head:
+    """`size` is that of the whole file, where `source` is only a part of it."""
+    size = size or len(source)
+    refusal = _not_a_page(source, size)
     canonical = base = published = redirect = None
     title = description = ""
     alternates = []
@@ -54,8 +52,8 @@ def read(root: Element, source: bytes, url: str) -> Head:
             if name == "description":
                 description = description or content
             elif name in _ROBOT_NAMES and NOINDEX.search(content):
-                refusal = refusal or MARKED_NOINDEX
-            elif not name and (refresh := _refresh(element, len(source))):
+                refusal = REDIRECTS if refusal == REDIRECTS else MARKED_NOINDEX
+            elif not name and (refresh := _refresh(element, size)):
                 refusal = REDIRECTS
                 redirect = redirect or urls.resolve(base or url, refresh[1].strip().strip("'\""))
             elif get("property") == "article:published_time":
@@ -69,7 +67,7 @@ def read(root: Element, source: bytes, url: str) -> Head:
                 if target := urls.resolve(base or url, get("href", "")):
                     alternates.append((language, target))
         elif tag == "base":
-            base = base or urls.resolve(url, get("href", ""))
+            base = base or urls.resolve(url, get("href", "")[: limits.URL_LENGTH])
         elif not title and next(element.iterancestors("svg"), None) is None:
             title = _MARKUP.sub("", html.text_of(element))  # as typogrify leaves it
     return Head(
@@ -104,11 +102,13 @@ def _refresh(meta: Element, page_size: int) -> re.Match[str] | None:
     return None if optional else _REFRESH_TARGET.match(meta.get("content", ""))
 
 
-def _not_a_page(source: bytes) -> str | None:
+def _not_a_page(source: bytes, size: int) -> str | None:
     if not source or source.isspace():
         return "its file is empty"
-    if _TEMPLATE.match(source, 0, 4096):
+    if size < _SMALL_PAGE and _REDIRECTING_SCRIPT.search(source):
+        return REDIRECTING_SCRIPT
+    if _TEMPLATE.match(source, 0, _TEMPLATE_REACH):
         return "it is a template that was copied, not rendered"
-    if len(source) < _TINY_FILE and re.search(rb"-verification: ?\w|>Verification: ?\w", source):
+    if size < _TINY_FILE and re.search(rb"-verification: ?\w|>Verification: ?\w", source):
         return "it is a search engine's verification file"
     return None

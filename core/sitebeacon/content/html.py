@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import re
+from collections.abc import Iterator
 from typing import TypeAlias
 
 from lxml import etree
@@ -18,6 +19,9 @@ _PARSER = etree.HTMLParser(
 _PROPER_END = re.compile(rb"</body>\s*(?:</html>\s*)?")
 _HEAD_TAGS = {"base", "link", "meta", "noscript", "script", "style", "template", "title"}
 _STRAY_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
+# Unclosed tags can nest without end, and many steps take time in line with an element's depth.
+_DEEPEST_ELEMENTS = etree.XPath("/".join("*" * 64))
+_UNWRAPPED = "sitebeacon-unwrapped"
 
 
 class TooComplex(Exception):
@@ -41,6 +45,8 @@ def parse(source: bytes) -> Element:
         root = etree.Element("html")
     elif any(error.type_name == "ERR_RESOURCE_LIMIT" for error in _PARSER.error_log):
         raise TooComplex
+    for element in _DEEPEST_ELEMENTS(root):
+        _flatten(element)
     if root.find("body") is None:
         etree.SubElement(root, "body")
     # libxml2 does not know that an HTML5 element ends a head which was never closed.
@@ -48,6 +54,16 @@ def parse(source: bytes) -> Element:
         if strays := [child for child in head if child.tag not in _HEAD_TAGS]:
             body_of(root)[:0] = strays
     return root
+
+
+def _flatten(root: Element) -> None:
+    """Unwrap the elements that hold the deepest ones, and keep their text, links and media."""
+    elements = list(root.iterdescendants())
+    grandparents = {e.getparent() for e in elements if next(iter(e), None) is not None}
+    for element in grandparents.intersection(elements):
+        if element is not None and (element.tag != "a" or element.find(".//a") is not None):
+            element.tag = _UNWRAPPED
+    etree.strip_tags(root, _UNWRAPPED)
 
 
 def parse_fragment(markup: str) -> Element:
@@ -64,6 +80,15 @@ def raw_text_of(element: Element) -> str:
 
 def text_of(element: Element) -> str:
     return " ".join(raw_text_of(element).split())
+
+
+def outermost(root: Element, *tags: str) -> Iterator[Element]:
+    """The elements with these tags that are not inside another of them."""
+    inner: set[Element] = set()
+    for element in root.iter(*tags):
+        if element not in inner:
+            inner = set(element.iterdescendants(*tags))
+            yield element
 
 
 def drop(element: Element) -> None:

@@ -9,7 +9,7 @@ from sitebeacon.content.html import Element
 _LAZY = ("data-src", "data-lazy-src", "data-original", "data-lazy")
 _SETS = ("srcset", "data-srcset", "data-lazy-srcset")
 # A candidate's URL runs to the next space, so it may hold commas.
-_CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,+|\s[^,]*|$)")
+_CANDIDATE = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:,+|\s[^,]*|$)")
 _DECORATIVE_CLASS = re.compile(r"emoji|(?<![a-z])(?:icon|logo|badge|avatar)s?(?![a-z])", re.I)
 _DECORATIVE_URL = re.compile(
     r"//(?:[^/]+\.)?(?:shields|badgen?|badges|gravatar)\.[^/]+/|/(?:icons?|\w*emoji\w*)[/@]"
@@ -40,6 +40,7 @@ def is_emoji(image: Element) -> bool:
 
 def find(trees: Iterable[Element], base: str, problems: list[str]) -> list[str]:
     found: dict[str, None] = {}
+    seen: set[Element] = set()
     for image in (image for tree in trees for image in tree.iter("img")):
         sizes = (image.get("width", ""), image.get("height", ""))
         if _DECORATIVE_CLASS.search(image.get("class", "")) or any(
@@ -47,7 +48,10 @@ def find(trees: Iterable[Element], base: str, problems: list[str]) -> list[str]:
         ):
             continue
         picture = next(image.iterancestors("picture"), None)
-        for element in (image, *(() if picture is None else picture.iter("source"))):
+        alternatives = [] if picture is None or picture in seen else picture.iter("source")
+        if picture is not None:
+            seen.add(picture)
+        for element in (image, *alternatives):
             for link in sources_of(element):
                 url = sitemap_url(base, link, "an image", problems)
                 if url and not _DECORATIVE_URL.search(url):

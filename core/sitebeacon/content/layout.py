@@ -7,6 +7,7 @@ if it says nothing new there, so an edit to one page cannot hide in it.
 
 import functools
 import itertools
+import operator
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,6 +15,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from sitebeacon import urls
 from sitebeacon.content import html, noise, normalise
 from sitebeacon.content.head import Head
 from sitebeacon.content.html import Element
@@ -21,6 +23,8 @@ from sitebeacon.content.html import Element
 SAMPLE_SIZE = 24
 _DEEPEST = 10
 _LAST_POSITION = 6
+_MOST_NAMES = 1000
+_LONGEST_NAME = 10_000
 _CONTAINERS = {
     "div",
     "main",
@@ -36,7 +40,7 @@ _CONTAINERS = {
 _TITLE_SEPARATOR = re.compile(r"\s+[-|\u2013\u2014·•»«\u203a:/~]+\s+")
 _WORD = re.compile(r"\w+")
 _DATE_WORD = re.compile(normalise.DATE_WORD, re.IGNORECASE)
-_PAGE_LINK = re.compile(r"(?:[^?#]*/)?(?:[^/.?#]*|[^/?#]*\.html?)(?:[?#].*)?")
+_LABEL_LINK = re.compile(r"(?:^|/)(?:tags?|categor(?:y|ies)|authors?)(?:/|\.html#)")
 _texts = functools.partial(etree.XPath, smart_strings=False)
 _ALL_TEXT = _texts(".//text()")
 # A title is often a link to its own page.
@@ -76,8 +80,12 @@ class Layout(NamedTuple):
             own = [link for link in _LINKS(element) if link.lstrip("./") not in typical.links]
             html.drop(element)
             for link in own:
-                if not _leads_to_a_page(link, site) and link.isprintable():
+                if (
+                    not urls.names_a_page(link.removeprefix(site.rstrip("/")))
+                    and link.isprintable()
+                ):
                     etree.SubElement(element, "a", href=link)
+                    element.set("class", "boilerplate")  # It is still a block of the theme's.
             if element.tail and not _WORD.search(element.tail):
                 element.tail = " "  # the bars between a menu's links
 
@@ -98,7 +106,13 @@ def learn(sample: Sequence[tuple[Head, Element]]) -> Layout:
     banners = (map(html.text_of, itertools.islice(body.iter("h1"), 1)) for body in bodies)
     boilerplate = _common(titles, 0.6) | _common(banners, 0.6) | _common(descriptions, 0.3)
     everywhere = {number: [body] for number, body in enumerate(bodies)}
-    return recall(_Survey(bodies).boilerplate(everywhere, ()), boilerplate, bodies)
+    places = _Survey(sample).boilerplate(everywhere, ())
+    return recall(_storable(places), _storable(boilerplate), bodies)
+
+
+def _storable(texts: Iterable[str]) -> list[str]:
+    """A manifest has room for only so many names, of only such a length."""
+    return sorted(text for text in texts if len(text) <= _LONGEST_NAME)[:_MOST_NAMES]
 
 
 def recall(places: Iterable[str], boilerplate: Iterable[str], bodies: Sequence[Element]) -> Layout:
@@ -115,8 +129,9 @@ def recall(places: Iterable[str], boilerplate: Iterable[str], bodies: Sequence[E
 
 
 class _Survey:
-    def __init__(self, bodies: Sequence[Element]) -> None:
-        prose = [frozenset(_WORD.findall(" ".join(_PROSE(body)))) for body in bodies]
+    def __init__(self, sample: Sequence[tuple[Head, Element]]) -> None:
+        prose = [frozenset(_WORD.findall(" ".join(_PROSE(body)))) for _, body in sample]
+        self._title_words = [frozenset(_WORD.findall(head.title)) for head, _ in sample]
         site_wide = _common(prose, 0.9)
         dates = set(filter(_DATE_WORD.fullmatch, frozenset().union(*prose)))
         self._own_prose = [words - site_wide - dates for words in prose]
@@ -135,6 +150,8 @@ class _Survey:
         }
         for step, found in places.items():
             if len(found) < 2:
+                continue
+            if ":" in step and _is_entry_of_a_list(found):
                 continue
             here = (*route, step)
             among_prose = 3 * len(with_prose & found.keys()) >= len(found)
@@ -156,15 +173,19 @@ class _Survey:
         misfits = (elements for elements in found.values() if not _says_only(elements, typical))
         if not any(said) or next(itertools.islice(misfits, len(found) // 5, None), None):
             return False
-        beside_prose = mostly(
-            self._own_prose[n] - words for n, words in zip(found, said, strict=True)
-        )
-        if not beside_prose and not mostly(words == typical.words for words in said):
-            return False  # links that vary and little else: the page is a listing
+        on_every_page = len(found) >= 0.9 * len(self._own_prose)
+        # "Posts tagged" and the tag's name are no prose, though few of the site's pages say them.
+        labels = _common((self._own_prose[n] for n in found), 0.6)
+        prose = [self._own_prose[n] - words for n, words in zip(found, said, strict=True)]
+        beside_prose = mostly(prose)
+        if not mostly(words == typical.words for words in said):
+            own = (p - labels - self._title_words[n] for n, p in zip(found, prose, strict=True))
+            least = (0 if on_every_page else len(words - typical.words) // 2 for words in said)
+            if not mostly(map(operator.gt, map(len, own), least)):
+                return False  # It has links that vary and little else, so the page is a listing.
 
         is_named = "." in route[-1] or "#" in route[-1]
         landmarks = {"main", "article"}.intersection(map(_tag, route[:-1]))
-        on_every_page = len(found) >= 0.9 * len(self._own_prose)
         if not among_prose:
             return on_every_page or (is_named and beside_prose and len(found) >= 3)
         # Next to the author's paragraphs it may be an included snippet, so ask for more.
@@ -172,6 +193,20 @@ class _Survey:
             if mostly(all(map(noise.is_mostly_links, each)) for each in found.values()):
                 return True
         return on_every_page and (not landmarks or (is_named and "article" not in landmarks))
+
+
+def _is_entry_of_a_list(found: Occurrences) -> bool:
+    """Whether boxes, picked by position, are among a number of their like that varies by page."""
+    boxes = [elements[0] for elements in found.values()]
+    if _common(([_wording([box])] for box in boxes), 0.6):
+        return False
+    counts = ([str(_count_namesakes(box))] for box in boxes)
+    return boxes[0].tag == "article" or not _common(counts, 0.8)
+
+
+def _count_namesakes(box: Element) -> int:
+    siblings = itertools.chain(box.itersiblings(), box.itersiblings(preceding=True))
+    return sum((other.tag, other.get("class")) == (box.tag, box.get("class")) for other in siblings)
 
 
 def _unnamed_places(parents: Occurrences, named: dict[str, Occurrences]) -> dict[str, Occurrences]:
@@ -276,15 +311,13 @@ def _says_only(elements: Sequence[Element], typical: Typical) -> bool:
             return False
     elif all(next(element.iter("a"), None) is None for element in elements):
         return False
+    own = {link.lstrip("./") for each in elements for link in _LINKS(each)} - typical.links
+    if own and all(map(_LABEL_LINK.search, own)):
+        return False  # These are the page's own tags, categories or authors.
     # Links may differ from page to page; where their words do, so may dates and counts.
     unusual = _words(elements, _UNLINKED_TEXT) - typical.words
     lists_pages = unusual and _words(elements, _ALL_TEXT) - typical.words - unusual
     return all(map(_DATE_WORD.fullmatch, unusual)) if lists_pages else not unusual
-
-
-def _leads_to_a_page(link: str, site: str) -> bool:
-    is_foreign = ("//" in link or ":" in link) and not link.startswith(site.rstrip("/"))
-    return not is_foreign and bool(_PAGE_LINK.fullmatch(link.removeprefix(site.rstrip("/"))))
 
 
 def _common(sets: Iterable[Iterable[str]], share: float) -> Words:

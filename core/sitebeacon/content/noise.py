@@ -4,12 +4,13 @@ This is the part that goes by names and roles. layout.py finds what no name give
 """
 
 import functools
+import itertools
 import re
 from collections.abc import Callable
 
 from lxml import etree
 
-from sitebeacon.content.html import Element, drop
+from sitebeacon.content.html import Element, drop, raw_text_of, text_of
 
 # Never an author's words, wherever they stand.
 _GENERATED = re.compile(
@@ -29,9 +30,13 @@ _PERMALINK_SIGNS = {"¶", "#", "§", "🔗", "⚓", "⚓︎", "\u200b", "\uf0c1"
 _LANDMARKS = ("aside", "dialog", "header", "footer", "nav")
 _BOXES = (*_LANDMARKS, "div", "section", "ul", "ol", "dl", "form", "p")
 _CIPHERTEXT = re.compile(r"\s*[\w+/=;]{40,}\s*", re.ASCII)
-_NAV_TAG = re.compile(rb"<(/?)nav\b[^<>]*>")
-_NOT_ONLY_A_MENU = re.compile(rb"<(?:main|article|h1|script|meta|!--)")
+_MINUTES = re.compile(r"min(?<=\d\smin)")
+_READING_TIME = re.compile(r"\W{0,3}\d{1,3}\smin(?:ute)?s?\.?(?: read| to read)?\W{0,3}")
 
+_SHORT_TEXTS_WITH_MINUTES = etree.XPath(
+    "descendant::text()[contains(., 'min')][string-length(normalize-space()) < 25]"
+)
+_TITLE_LINK = etree.XPath("boolean(a | h2/a | h3/a | h4/a | h5/a | *[contains(@class, 'title')]/a)")
 _SPAN_CLASSES = etree.XPath(".//span/@class", smart_strings=False)
 _LENGTH = etree.XPath("string-length(normalize-space())")
 _HAS_TEXT_OF_ITS_OWN = etree.XPath(
@@ -87,17 +92,29 @@ def _holds_code(element: Element) -> bool:
     return any(re.search(r"[^\d\s]", "".join(pre.itertext())) for pre in element.iter("pre"))
 
 
-def without_menus(source: bytes) -> bytes:
-    """The source without its plain `nav` elements, which are often most of a page."""
-    kept, start, opened, depth = [], 0, 0, 0
-    for tag in _NAV_TAG.finditer(source):
-        if not tag[1]:
-            opened, depth = opened if depth else tag.start(), depth + 1
-        elif depth and not (depth := depth - 1):
-            if not _NOT_ONLY_A_MENU.search(source, opened, tag.start()):
-                kept.append(source[start:opened])
-                start = tag.end()
-    return b"<nav></nav>".join([*kept, source[start:]])
+def strip_reading_times(body: Element) -> None:
+    """Drop the "24 min" of a card, which moves when the page that it links to is edited."""
+    if not _MINUTES.search(raw_text_of(body)):
+        return
+    for text in _SHORT_TEXTS_WITH_MINUTES(body):
+        label = text.getparent().getparent() if text.is_tail else text.getparent()
+        if _READING_TIME.fullmatch(text.strip()) and _is_in_card(label):
+            if not _has_many_children(label) and text_of(label) == " ".join(text.split()):
+                drop(label)
+
+
+def _has_many_children(box: Element) -> bool:
+    return next(itertools.islice(box, 8, None), None) is not None
+
+
+def _is_in_card(label: Element) -> bool:
+    """Whether a small box close around the label has a link for its title."""
+    for box in itertools.islice(label.iterancestors(), 4):
+        if box.tag in ("body", "main") or _has_many_children(box) or _starts_with_h1(box):
+            break
+        if box.tag == "a" or _TITLE_LINK(box):
+            return True
+    return False
 
 
 def strip_boilerplate(body: Element) -> None:
@@ -163,6 +180,8 @@ def _is_boilerplate(box: Element) -> bool:
     name = attributes.get("class") or ("" if tag == "section" else attributes.get("id", ""))
     if "section" not in name and _is_generated(attributes.get("id", "")) and tag != "section":
         return True
+    if name == "nav" and _has(box, "a"):  # This is how pages spelled `nav` before HTML5.
+        return True
     if _suggests_navigation(name):
         return is_mostly_links(box)
     if tag == "aside" or _suggests_margin(name):
@@ -172,7 +191,11 @@ def _is_boilerplate(box: Element) -> bool:
 
 def _is_amid_content(box: Element) -> bool:
     holders = (each for each in box.iterancestors() if each.tag != "body")
-    return any(each.tag in ("article", "main") or each.find("h1") is not None for each in holders)
+    return any(each.tag in ("article", "main") or _starts_with_h1(each) for each in holders)
+
+
+def _starts_with_h1(box: Element) -> bool:
+    return any(child.tag == "h1" for child in itertools.islice(box, 12))
 
 
 def _is_within(element: Element, *tags: str) -> bool:

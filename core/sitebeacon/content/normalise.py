@@ -42,7 +42,7 @@ _TO_TEXT = etree.XSLT(
       <template match="input[@checked][@type='checkbox']">[x]</template>
     </stylesheet>""")
 )
-_LINKS = etree.XPath(".//a/@href", smart_strings=False)
+_LINKS = etree.XPath("descendant-or-self::a/@href", smart_strings=False)
 _EMBEDS = ("img", "source", "video", "audio", "track", "iframe", "embed", "object")
 
 _TYPESET = {
@@ -66,8 +66,14 @@ DATE_WORD = (
     r"\d+(?:st|nd|rd|th)?|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
     r"|mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}"
 )
-_OBJECT_ADDRESS = re.compile(r"0x(?<= at 0x)[0-9a-fA-F]{6,}")
-_LINE_END = re.compile(r"[ \t\r]+\n")
+# A program's output holds these, new on each run. Each starts with a literal, to be found quickly.
+_RANDOM_NAMES = {
+    "0x": re.compile(r"0x(?:(?<= at 0x)[0-9a-fA-F]{6,}|(?<=[\w:] 0x)[0-9a-fA-F]{9,16}(?=>))"),
+    "Rtmp": re.compile(r"Rtmp[A-Za-z0-9]{6}(?:[/\\]+file[0-9a-f]{6,})?"),
+    "ipykernel_": re.compile(r"ipykernel_\d+(?:[/\\]\d+\.py)?"),
+    "/tmp": re.compile(r"/tmp(?:(?<=/tmp/tmp)|(?<=/T/tmp))(?:\w{8}|\.\w{10})\b"),
+    "/var/folders/": re.compile(r"/var/folders/\w\w/\w{20,}"),
+}
 _YEAR = r"(?:19|20)\d\d"
 _STAMP = re.compile(
     rf"(\(c\)|copyright)(\D{{0,40}}){_YEAR}(?: ?- ?{_YEAR})?"
@@ -100,11 +106,18 @@ def text_of(content: Element) -> str:
     """Prose folded, and code as it stands: `-f` is not `--f`, and indents matter."""
     pieces = str(_TO_TEXT(content)).split(_CODE_EDGE)
     pieces[::2] = _fold_signs(_CODE_EDGE.join(pieces[::2])).split(_CODE_EDGE)
+    prose = "".join(pieces)
+    if "" in pieces[1::2]:  # An empty `code` element leaves the spaces on both its sides.
+        prose = " ".join(prose.split())
     blocks = (
-        _LINE_END.sub("\n", html.raw_text_of(pre)).lstrip("\n") for pre in content.iter("pre")
+        "\n".join([line.rstrip(" \t\r") for line in html.raw_text_of(pre).split("\n")])
+        for pre in html.outermost(content, "pre")
     )
-    text = "\n".join([*map(str.rstrip, blocks), "".join(pieces)])
-    return _OBJECT_ADDRESS.sub("0x", text) if "0" in text else text
+    text = "\n".join([*(block.lstrip("\n").rstrip() for block in blocks), prose])
+    for start, pattern in _RANDOM_NAMES.items():
+        if start in text:
+            text = pattern.sub(start, text)
+    return text
 
 
 def without_stamps(text: str) -> str:
@@ -134,21 +147,18 @@ def content_of(content: Element, base: str) -> Content:
 
 
 def _media(content: Element, base: str) -> Iterator[str]:
+    shown_in_links: dict[Element, set[str | None]] = {}
     for element in content.iter(*_EMBEDS):
+        sources = [urls.resolve(base, link) or link for link in images.sources_of(element)]
         if element.tag == "img":
-            _unlink_lightbox(element, base)
+            if (wrapper := next(element.iterancestors("a"), None)) is not None:
+                shown_in_links.setdefault(wrapper, set()).update(sources)
             if alt := element.get("alt"):
                 yield fold(alt)
-            if images.is_emoji(element):  # its address moves with the emoji library's version
+            if images.is_emoji(element):  # Its address moves with the emoji library's version.
                 continue
-        for link in images.sources_of(element):
-            yield urls.resolve(base, link) or link
-
-
-def _unlink_lightbox(image: Element, base: str) -> None:
-    wrapper = next(image.iterancestors("a"), None)
-    if wrapper is None or not (link := wrapper.get("href")):
-        return
-    shown = {urls.resolve(base, source) for source in images.sources_of(image)}
-    if "lightbox" in wrapper.get("class", "") or urls.resolve(base, link) in shown:
-        del wrapper.attrib["href"]
+        yield from sources
+    for wrapper, shown in shown_in_links.items():
+        if link := wrapper.get("href"):
+            if "lightbox" in wrapper.get("class", "") or urls.resolve(base, link) in shown:
+                del wrapper.attrib["href"]

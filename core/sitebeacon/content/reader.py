@@ -6,12 +6,15 @@ import os
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from sitebeacon import limits
-from sitebeacon.content import cache, examine, head, html, layout, regions
+from sitebeacon.content import cache, examine, head, html, layout, menus, regions
 from sitebeacon.content.examine import Examiner
 from sitebeacon.content.facts import (
     ALGORITHM,
+    DIGEST_LENGTH,
+    PARSER,
     Content,
     Facts,
     Method,
@@ -28,6 +31,14 @@ _WORTH_WORKERS = 1500
 _PAGES_PER_TASK = 250
 _MOST_WORKERS = 4
 _NOT_WRITTEN = Facts("", refusal="the generator did not write its file")
+
+
+class _Task(NamedTuple):
+    """Some pages to examine, each with the digest and the inputs of its earlier facts."""
+
+    pages: Sequence[Page]
+    digests: Sequence[str]
+    inputs: Sequence[str]
 
 
 class Reader:
@@ -54,17 +65,20 @@ class Reader:
 
     def read(self, earlier: Iterable[Facts], progress: Progress | None = None) -> list[Facts]:
         """The facts of every page, in order. `earlier` facts that still hold save parsing."""
-        by_inputs = {facts.inputs: facts for facts in earlier}
-        # A guess that fails, for having no digest, still carries the page's inputs.
-        guesses = [
-            by_inputs.get(inputs := cache.inputs_of(page, self.stamp)) or Facts("", inputs=inputs)
-            for page in self._pages
-        ]
+        by_inputs = {facts.inputs[:DIGEST_LENGTH]: facts for facts in earlier}
+        themed_stamp = self.stamp + cache.stamp_of_layout(self._examiner.layout)
+        found = []
+        for page in self._pages:
+            is_themed = regions.is_read_from_final_html(page, self.method)
+            inputs = cache.inputs_of(page, themed_stamp if is_themed else self.stamp)
+            found.append(by_inputs.get(inputs) or Facts("", inputs=inputs))
         by_inputs.clear()
-        for number, fresh in enumerate(self._examine([each.digest for each in guesses], progress)):
-            if fresh:
-                guesses[number] = fresh._replace(inputs=guesses[number].inputs)
-        return guesses
+        for number, fresh in enumerate(self._examine(found, progress)):
+            if isinstance(fresh, Facts):
+                found[number] = fresh
+            elif fresh != found[number].digest:
+                found[number] = found[number]._replace(digest=fresh)
+        return found
 
     def by_method(self, method: Method) -> Callable[[Page], str] | None:
         """How to fingerprint a page as an earlier build did; None if that cannot be done."""
@@ -73,7 +87,9 @@ class Reader:
 
     def reading_by(self, method: Method) -> Callable[[Page], Facts] | None:
         """How to get a page's facts, with its content, by a method; None if that cannot be done."""
-        if method.algorithm != ALGORITHM or method.source not in ("html", self.method.source):
+        if (method.algorithm, method.parser) != (ALGORITHM, PARSER):
+            return None
+        if method.source not in ("html", self.method.source):
             return None
         try:
             for css in filter(None, (method.content_selector, *method.ignore_selectors)):
@@ -89,7 +105,7 @@ class Reader:
                 known = layout.recall(method.furniture, method.boilerplate, bodies)
             return Examiner(self._site, method, known, wants_content=True)
 
-        return lambda page: _examine_file(examiner(), self._output, page) or _NOT_WRITTEN
+        return lambda page: _examine_file(examiner(), self._output, page)
 
     def content_of(self, page: Page, data: bytes) -> Content:
         """What a fingerprint would be made from, if `data` were the page's file."""
@@ -106,29 +122,34 @@ class Reader:
         chosen = heapq.nsmallest(
             2 * layout.SAMPLE_SIZE,
             (page for page in self._pages if page.kind is not Kind.FILE),
-            key=lambda page: (zlib.crc32(page.url.encode()), page.url),
+            key=lambda page: (zlib.crc32(page.file.encode(errors="replace")), page.file),
         )
         sample = []
-        for source, root in self._parsed(chosen):
+        for source, root in self._parsed(chosen, with_menus=bool(method.ignore_selectors)):
             if not (page_head := head.read(root, source, self._site)).refusal:
                 sample.append((page_head, regions.without_boilerplate(root, method)))
             if len(sample) == layout.SAMPLE_SIZE:
                 break
         return sample
 
-    def _parsed(self, pages: Sequence[Page]) -> Iterator[tuple[bytes, html.Element]]:
+    def _parsed(
+        self, pages: Sequence[Page], *, with_menus: bool = True
+    ) -> Iterator[tuple[bytes, html.Element]]:
         for page in pages:
             data = None if page.kind is Kind.FILE else _load(self._output, page)
             if isinstance(data, bytes):
+                source = html.as_utf8(data if with_menus else menus.without_menus(data))
                 try:
-                    yield (source := html.as_utf8(data)), html.parse(source)
+                    yield source, html.parse(source)
                 except html.TooComplex:
                     continue
 
-    def _examine(self, digests: list[str], progress: Progress | None) -> Iterator[Facts | None]:
+    def _examine(self, earlier: list[Facts], progress: Progress | None) -> Iterator[Facts | str]:
         pages, size = self._pages, _PAGES_PER_TASK
+        digests, inputs = [each.digest for each in earlier], [each.inputs for each in earlier]
         tasks = [
-            (pages[at : at + size], digests[at : at + size]) for at in range(0, len(pages), size)
+            _Task(pages[at : at + size], digests[at : at + size], inputs[at : at + size])
+            for at in range(0, len(pages), size)
         ]
         job = functools.partial(_examine_files, self._examiner, self._output)
         # Workers import the main module again, which is safe only when that is our own command.
@@ -158,16 +179,26 @@ def _load(output: str, page: Page) -> bytes | Facts:
     return examine.by_bytes(digest, *([] if page.kind is Kind.FILE else [problem]))
 
 
-def _examine_file(examiner: Examiner, output: str, page: Page, known: str = "") -> Facts | None:
-    """The facts of a file, or None if its digest is still the `known` one."""
+def _examine_file(examiner: Examiner, output: str, page: Page) -> Facts:
     data = _load(output, page)
-    if not isinstance(data, bytes):
-        return data
-    digest = digest_of(data)
-    return None if digest == known else examiner.examine(page, data, digest)
+    return examiner.examine(page, data, digest_of(data)) if isinstance(data, bytes) else data
 
 
-def _examine_files(
-    examiner: Examiner, output: str, task: tuple[Sequence[Page], Sequence[str]]
-) -> list[Facts | None]:
-    return [_examine_file(examiner, output, *each) for each in zip(*task, strict=True)]
+def _examine_files(examiner: Examiner, output: str, task: _Task) -> list[Facts | str]:
+    """Each page's facts, or only its file's digest if the earlier facts still hold."""
+    results: list[Facts | str] = []
+    for page, known_digest, known_inputs in zip(task.pages, task.digests, task.inputs, strict=True):
+        data, inputs = _load(output, page), known_inputs[:DIGEST_LENGTH]
+        if not isinstance(data, bytes):
+            results.append(data._replace(inputs=inputs))
+        elif (digest := digest_of(data)) == known_digest:
+            results.append(digest)
+        else:
+            parsed = examiner.worth_parsing(page, data)
+            inputs += digest_of(parsed)
+            if inputs == known_inputs:
+                results.append(digest)
+            else:
+                facts = examiner.examine(page, data, digest, parsed)
+                results.append(facts._replace(inputs=inputs))
+    return results

@@ -5,6 +5,8 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
+from lxml import etree
+
 from sitebeacon import urls
 from sitebeacon.content import html, noise
 from sitebeacon.content.facts import Method
@@ -13,10 +15,20 @@ from sitebeacon.content.layout import Layout
 from sitebeacon.pages.model import Kind, Page
 
 _BLANK = re.compile(r"(?:\s|</?(?:html|head|body|p|div)\b[^>]*>|<!--.*?-->)*+", re.DOTALL)
+_VISIBLE = ("img", "svg", "video", "audio", "iframe", "embed", "object", "canvas", "input")
+# A script may fill an empty element that it finds by its id, or write where it stands.
+_HAS_TEXT_OR_APP = etree.XPath(
+    "normalize-space() or //frame or (//script and descendant::*"
+    "[self::script or contains(name(), '-') or (@id and not(*) and not(self::a))][1])"
+)
 
 
 class Regions(NamedTuple):
     trees: list[Element]
+    is_selected: bool = False
+    """Whether `content_selector` picked the trees."""
+    is_empty: bool = False
+    """Whether the page shows nothing of its own, even counting what a script may draw."""
     shows_entries: bool = True
     """A home page's template may be given a listing's entries and show none of them."""
 
@@ -35,22 +47,23 @@ def find(
 ) -> Regions:
     """The elements that `content_selector` picks, or else the body and the final HTML."""
     from_final = is_read_from_final_html(page, method)
-    trees = []
+    trees, is_empty = [], False
     if method.content_selector and (from_final or page.kind is not Kind.LISTING):
         selected = copy.deepcopy(root)
         _drop_ignored(selected, method)
         trees = html.select(selected, method.content_selector)
         for tree in trees:
             noise.strip_generated(tree)
-    if not trees:
+    if not (is_selected := bool(trees)):
         trees = [_body_tree(page.body, root, method)] if page.body else []
         if from_final:
             trees.append(without_boilerplate(root, method))
+            is_empty = not page.entries and not any(map(_shows_something, trees))
             layout.strip(trees[-1], site)
     if from_final and page.entries:
         targets = {urls.identity(entry.url) for entry in page.entries}
-        return Regions(trees, _drop_entries(trees[-1], targets, base))
-    return Regions(trees)
+        return Regions(trees, is_selected, shows_entries=_drop_entries(trees[-1], targets, base))
+    return Regions(trees, is_selected, is_empty)
 
 
 def without_boilerplate(root: Element, method: Method) -> Element:
@@ -59,8 +72,14 @@ def without_boilerplate(root: Element, method: Method) -> Element:
     body = html.body_of(root)
     noise.strip_boilerplate(body)
     noise.strip_generated(body)
+    noise.strip_reading_times(body)
     html.wrap_bare_text(body)
     return body
+
+
+def _shows_something(tree: Element) -> bool:
+    """Scripts and drawings are emptied by now, but their elements are still there."""
+    return next(tree.iter(*_VISIBLE), None) is not None or bool(_HAS_TEXT_OR_APP(tree))
 
 
 def _drop_ignored(root: Element, method: Method) -> None:

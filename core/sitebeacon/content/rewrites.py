@@ -1,6 +1,9 @@
 """Finding a page's body again after plugins have rewritten the finished HTML."""
 
 import difflib
+import itertools
+import operator
+from collections.abc import Sequence
 
 from lxml import etree
 
@@ -8,6 +11,8 @@ from sitebeacon.content import html
 from sitebeacon.content.html import Element
 
 _EDGE = "sitebeacon-edge"
+_MOST_COMPARISONS = 250_000
+_Opcode = tuple[str, int, int, int, int]
 
 
 def body_after_rewrites(body: str, rendered: str, final: str) -> str:
@@ -37,15 +42,33 @@ def body_after_rewrites(body: str, rendered: str, final: str) -> str:
         return body
 
     children = list(candidates[namesakes.index(holder)])
-    matcher = difflib.SequenceMatcher(None, old, list(map(_name, children)), autojunk=False)
     kept: list[Element] = []
-    for action, old_start, old_end, start, end in matcher.get_opcodes():
+    for action, old_start, old_end, start, end in _alignment(old, list(map(_name, children))):
         if action == "equal":
             shift = start - old_start
             kept += children[max(first + shift, start) : max(min(last + 1 + shift, end), 0)]
         elif old_start <= last and old_end > first:
             kept += children[start:end]
     return "".join(etree.tostring(child, method="html", encoding=str) for child in kept) or body
+
+
+def _alignment(old: Sequence[object], new: Sequence[object]) -> Sequence[_Opcode]:
+    """difflib's opcodes. It takes quadratic time, so long lists are aligned only at their ends."""
+    if len(old) * len(new) <= _MOST_COMPARISONS:
+        return difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    same_start = _matching(old, new)
+    same_end = _matching(old[same_start:][::-1], new[same_start:][::-1])
+    old_end, end = len(old) - same_end, len(new) - same_end
+    return [
+        ("equal", 0, same_start, 0, same_start),
+        ("replace", same_start, old_end, same_start, end),
+        ("equal", old_end, len(old), end, len(new)),
+    ]
+
+
+def _matching(old: Sequence[object], new: Sequence[object]) -> int:
+    """How many items at the start of both lists are equal."""
+    return sum(itertools.takewhile(bool, map(operator.eq, old, new)))
 
 
 def _parse(markup: str) -> Element:

@@ -1,8 +1,10 @@
 """The videos of a page: from its metadata, its JSON-LD, its `video` elements and its embeds."""
 
 import contextlib
+import functools
 import json
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from sitebeacon._support import values
@@ -11,7 +13,7 @@ from sitebeacon.content.html import Element
 from sitebeacon.pages.declared import VideoFields
 
 _YOUTUBE = re.compile(
-    r"//(?:(?:www\.|m\.)?youtube(?:-nocookie)?\.com/(?:embed/|shorts/|watch\?(?:\S*&)?v=)"
+    r"//(?:(?:www\.|m\.)?youtube(?:-nocookie)?\.com/(?:embed/|shorts/|watch\?(?:\S{0,200}&)?v=)"
     r"|youtu\.be/)(?!videoseries|live_stream)([\w-]+)",
     re.ASCII,
 )
@@ -20,6 +22,7 @@ _VIMEO = re.compile(
 )
 _VIDEO_FILE = re.compile(r"\.(?:mp4|m4v|webm|og[gv]|mov|mkv|avi|mpe?g|m3u8)(?:[?#]|$)", re.I)
 _LONGEST_SECONDS = 28_800
+_LONGEST_DESCRIPTION = 2048
 
 # The sitemap's name for each field, then what people and schema.org call it.
 _SPELLINGS = {
@@ -86,6 +89,7 @@ def _plain(value: object) -> str:
 
 
 def embedded_in(content: Element) -> Iterator[VideoFields]:
+    caption_of = functools.cache(_caption_of)  # One figure may hold many videos.
     for player in content.iter("video", "iframe"):
         link = player.get("data-src") or player.get("src") or ""
         if player.tag == "video":
@@ -100,10 +104,14 @@ def embedded_in(content: Element) -> Iterator[VideoFields]:
         title = player.get("title") or player.get("aria-label") or ""
         if title.lower() not in ("youtube video player", "vimeo-player"):  # the share dialogs' own
             fields["title"] = title
-        figure = next(player.iterancestors("figure"), None)
-        if figure is not None and (caption := next(figure.iter("figcaption"), None)) is not None:
-            fields["description"] = html.text_of(caption)
+        if (figure := next(player.iterancestors("figure"), None)) is not None:
+            fields["description"] = caption_of(figure)
         yield fields
+
+
+def _caption_of(figure: Element) -> str:
+    caption = next(figure.iter("figcaption"), None)
+    return "" if caption is None else html.text_of(caption)[:_LONGEST_DESCRIPTION]
 
 
 def complete(
@@ -111,16 +119,23 @@ def complete(
 ) -> list[VideoFields]:
     """Sitemap entries from every mention of a page's videos, the most deliberate first."""
     videos: list[VideoFields] = []
+    numbers: dict[str, int] = {}
+    # A description with no address of its own is of the next video that has one.
+    waiting: deque[int] = deque()
     for mention in mentions:
         fields = _standard(mention, base, problems)
-        # A description with no address of its own is of the next video that has one.
         identities = _identities(fields)
-        same = [v for v in videos if _identities(v) & identities]
-        waiting = [v for v in videos if not _identities(v)] if identities else []
-        if (video := next(iter(same or waiting), None)) is None:
-            videos.append(fields)
+        if known := [numbers[identity] for identity in identities if identity in numbers]:
+            number = min(known)
+        elif identities and waiting:
+            number = waiting.popleft()
         else:
-            video.update(fields | video)
+            number = len(videos)
+            videos.append({})
+            waiting.extend([] if identities else [number])
+        videos[number] = fields | videos[number]
+        for identity in _identities(videos[number]):
+            numbers.setdefault(identity, number)
     checked = (_checked(defaults | video, problems) for video in videos)
     return [video for video in checked if video]
 
@@ -180,5 +195,8 @@ def _checked(video: VideoFields, problems: list[str]) -> VideoFields | None:
                 video[field] = parse(text)
             except ValueError as error:
                 problems.append(f"the {field} {text!r} of {name} is left out: {error}")
-    video |= {"title": video["title"][:100], "description": video["description"][:2048]}
+    video |= {
+        "title": video["title"][:100],
+        "description": video["description"][:_LONGEST_DESCRIPTION],
+    }
     return {field: video[field] for field in _SPELLINGS if field in video}

@@ -1,7 +1,9 @@
 """Spreading work over processes."""
 
 import multiprocessing
+import os
 import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import TypeVar
@@ -19,8 +21,7 @@ def map_in_workers(
         pool = ProcessPoolExecutor(
             workers,
             multiprocessing.get_context("spawn"),  # forking beside the history thread can hang
-            initializer=signal.signal,
-            initargs=(signal.SIGINT, signal.SIG_IGN),
+            initializer=_start_worker,
         )
         try:
             for result in pool.map(job, tasks):
@@ -30,3 +31,15 @@ def map_in_workers(
             pool.shutdown(cancel_futures=True)
     except (BrokenExecutor, NotImplementedError, OSError):
         yield from map(job, tasks[done:])
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent deals with Ctrl-C.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    """A parent that is killed cannot stop its workers, which would keep its output pipe open."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

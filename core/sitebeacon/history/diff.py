@@ -6,7 +6,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from sitebeacon._support.clock import DAY
-from sitebeacon.content.facts import PARTS, Method, differing_parts
+from sitebeacon.content.comparison import Revision, changed_parts
+from sitebeacon.content.facts import PARTS, Method
 from sitebeacon.manifest.model import Change, Event, Pending, PendingState, Record, Removal
 from sitebeacon.pages.model import Page
 from sitebeacon.selection.catalogue import Listed
@@ -35,7 +36,7 @@ class Baseline:
     """This fingerprints a page as that build did, if it used another method than today's."""
     method: Method | None = None
     verdicts: Mapping[str, tuple[str, ...]] = dataclasses.field(default_factory=dict)
-    """The parts that differ, for pages whose fingerprints cannot tell. See method_change.py."""
+    """The parts that differ, by path. method_change.py and `compared_with` fill this in."""
     doubtful: Collection[str] = ()
     """The pages for which nothing can tell."""
 
@@ -46,15 +47,21 @@ class Baseline:
                 return self.removed[path].record
         return record
 
-    def differences(self, path: str, record: Record, listed: Listed) -> tuple[str, ...]:
-        if path in self.verdicts:
-            return self.verdicts[path]
-        if record.digest == listed.facts.digest or not self.is_comparable:
-            return ()
-        parts = differing_parts(record.fingerprint, listed.facts.fingerprint)
-        if parts and self.by_its_method:
-            return differing_parts(record.fingerprint, self.by_its_method(listed.page))
-        return parts
+    def compared_with(self, listed: Mapping[str, Listed]) -> "Baseline":
+        """Give a copy with all verdicts. They come at once, since pages may share an edit."""
+        revisions = (
+            Revision(
+                path,
+                record.fingerprint,
+                each.facts.fingerprint,
+                self.by_its_method and functools.partial(self.by_its_method, each.page),
+            )
+            for path, each in (listed.items() if self.is_comparable else ())
+            if (record := self.record_of(path)) and record.digest != each.facts.digest
+            if path not in self.verdicts
+        )
+        verdicts = {**changed_parts(revisions, len(listed)), **self.verdicts}
+        return dataclasses.replace(self, verdicts=verdicts)
 
     def without(self, paths: Collection[str]) -> "Baseline":
         if not paths:
@@ -103,7 +110,7 @@ def compare(
     listed: Mapping[str, Listed], baselines: Sequence[Baseline], circumstances: Circumstances
 ) -> Diff:
     """A change against any baseline counts. The newest baseline comes first."""
-    comparison = _Comparison(baselines, circumstances)
+    comparison = _Comparison([each.compared_with(listed) for each in baselines], circumstances)
     for path, page in listed.items():
         comparison.keep(path, page)
     comparison.remove_the_rest()
@@ -146,7 +153,7 @@ class _Comparison:
         return inherited
 
     def keep(self, path: str, listed: Listed) -> None:
-        verdict = _verdict(self._baselines, path, listed)
+        verdict = _verdict(self._baselines, path)
         if verdict.change is Change.ADDED and not verdict.same:
             self.diff.first_seen.add(path)
         pending = self._inherited.get(path)
@@ -169,7 +176,7 @@ class _Comparison:
 
     def _lastmod(self, path: str, listed: Listed, verdict: _Verdict) -> int | None:
         """Give None for a page that has yet to get a first date, which `first_dates` chooses."""
-        same = verdict.same or _verdict(self._for_dates, path, listed).same
+        same = verdict.same or _verdict(self._for_dates, path).same
         # A build that took a new baseline has the edited content, but with the date from before.
         same = [record for record in same if record.event not in verdict.outdated]
         dates = [min(record.lastmod, self._now) for record in same if record.lastmod is not None]
@@ -241,7 +248,7 @@ class _Comparison:
         return removal.state is PendingState.HELD_FOR_ERRORS and not circumstances.logged_errors
 
 
-def _verdict(baselines: Sequence[Baseline], path: str, listed: Listed) -> _Verdict:
+def _verdict(baselines: Sequence[Baseline], path: str) -> _Verdict:
     change, parts = None, tuple[str, ...]()
     same: list[Record] = []
     outdated: list[Event | None] = []
@@ -250,7 +257,7 @@ def _verdict(baselines: Sequence[Baseline], path: str, listed: Listed) -> _Verdi
         record = baseline.record_of(path)
         if record is None:
             change = Change.ADDED
-        elif differing := baseline.differences(path, record, listed):
+        elif differing := baseline.verdicts.get(path):
             outdated.append(record.event)
             change = change or Change.CHANGED
             parts = tuple(part for part in PARTS if part in parts + differing)

@@ -249,6 +249,7 @@ def _method(fields: dict[str, Any]) -> Method:
         ignore_selectors=_texts(fields["ignore_selectors"]),
         furniture=_texts(fields["furniture"]),
         boilerplate=_texts(fields["boilerplate"]),
+        parser=_text(fields.get("parser", "")),
     )
 
 

@@ -12,7 +12,7 @@ from sitebeacon.pages.model import Kind, Page
 _PAGE_FOLDER = re.compile(r"((?:.*/)?)page/(\d+)/index\.html")
 _NUMBERED_FILE = re.compile(r"((?:.*/)?(?:index|(?:tag|category|author)/[^/]*?))(\d+)\.html")
 _PAGE_NUMBER = re.compile(rb"\bpage \d", re.IGNORECASE)
-_TITLE = re.compile(rb"<title[^>]*>(.*?)</title>", re.IGNORECASE | re.DOTALL)
+_TITLE = re.compile(rb"<title[^<>]*>((?:[^<]|<(?!/?title))*+)</title>", re.IGNORECASE)
 
 
 def scan(folder: Path, site: str) -> list[Page]:

@@ -27,12 +27,12 @@ def _some(items: list[str]) -> str:
     return ", ".join(items[:_SHOWN]) + more
 
 
-def _typical(left_out: Mapping[str, str]) -> str:
-    """An example of the commonest reason, whatever URL a reason ends in."""
-    by_kind: dict[str, list[str]] = {}
+def _commonest_rule(left_out: Mapping[str, str]) -> list[str]:
+    """Give the URLs that one rule leaves out the most of, whatever URL its reason ends in."""
+    by_rule: dict[str, list[str]] = {}
     for url, why in left_out.items():
-        by_kind.setdefault(why.partition("http")[0], []).append(f" ({url}: {why})")
-    return max(by_kind.values(), key=len, default=[""])[0]
+        by_rule.setdefault(why.partition("http")[0], []).append(url)
+    return max(by_rule.values(), key=len, default=[])
 
 
 def about_settings(
@@ -57,9 +57,24 @@ def about_settings(
         log.warn(f"exclude matches URL paths, such as a/b/, and not source files: {_some(sources)}")
 
 
-def about_pages(catalogue: Catalogue, problems: list[Problem], log: Log) -> None:
+def about_coverage(catalogue: Catalogue, diff: Diff, history: History, log: Log) -> None:
+    """Warn when one rule leaves out most of the site, which is seldom what its owner meant."""
+    left_out = catalogue.left_out
+    most = _commonest_rule(left_out)
+    example = f" ({most[0]}: {left_out[most[0]]})" if most else ""
+    total = len(catalogue.listed) + len(left_out)
     if not catalogue.listed:
-        log.warn(f"no page is listed, so there is no sitemap{_typical(catalogue.left_out)}")
+        log.warn(f"no page is listed, so there is no sitemap{example}")
+    elif 2 * len(most) > total:
+        problem = f"most of the site is left out: {len(most):,} of {total:,} pages{example}"
+        if left_out[most[0]] not in (rules.EXCLUDED, rules.OPTED_OUT):
+            log.warn(f"{problem}. If that is meant, name those pages in 'exclude'")
+        elif not history.builds or any(catalogue.site + p in left_out for p in diff.changes):
+            # It is the owner's own choice, so only the build in which it takes effect warns.
+            log.warn(f"{problem}. Check that this is meant")
+
+
+def about_pages(catalogue: Catalogue, problems: list[Problem], log: Log) -> None:
     if catalogue.is_closed_to_crawlers:
         log.warn("robots.txt disallows the whole site. Nothing is sent until it allows some")
     for reason in (rules.ELSEWHERE, rules.TOO_LONG):

@@ -136,6 +136,7 @@ class Pipeline:
             )
             problems = self._write_files(catalogue, manifest, host_robots, replaced)
             advice.about_settings(settings, job.key_file, catalogue, job.log)
+            advice.about_coverage(catalogue, found, history, job.log)
             advice.about_pages(catalogue, problems, job.log)
             if not job.key_file and self._will_be_deployed:
                 advice.about_missing_key(history, job.log)

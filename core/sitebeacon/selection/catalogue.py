@@ -40,10 +40,10 @@ class Catalogue:
         listed: dict[str, Listed] = {}
         for page, found in zip(pages, facts, strict=True):
             path = self.rules.path_of(page, found)
-            if found.refusal:
-                self.left_out[page.url] = found.refusal
+            if reason := self.rules.after_reading(page, found):
+                self.left_out[page.url] = reason
             elif path is None:
-                self.left_out[page.url] = f"its canonical URL is {found.canonical}"
+                self.left_out[page.url] = f"{rules.NOT_CANONICAL} {found.canonical}"
             else:
                 listed[path] = Listed(page, found)
 

@@ -4,7 +4,7 @@ import re
 
 # These are the largest readers of sitemaps and of IndexNow. Each falls back on the * group.
 _CRAWLERS = ("Googlebot", "bingbot")
-_FORBIDS_SOMETHING = re.compile(r"disallow\s*:?[ \t]*[^\s#]", re.IGNORECASE)
+_FORBIDS_SOMETHING = re.compile(r"disallow\s*+:?+[ \t]*+[^\s#]", re.IGNORECASE)
 _SITEMAP_LINE = re.compile(r"^[ \t]*sitemap[ \t]*:[ \t]*(\S+)", re.IGNORECASE | re.MULTILINE)
 
 

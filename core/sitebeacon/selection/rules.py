@@ -5,12 +5,16 @@ from collections.abc import Callable, Sequence
 from urllib.parse import unquote
 
 from sitebeacon import limits, urls
+from sitebeacon.content import examine, head
 from sitebeacon.content.facts import Facts
 from sitebeacon.pages.model import Kind, Page, Site
 from sitebeacon.settings import Settings
 
 ELSEWHERE = "it lies outside the site's URL"
 TOO_LONG = f"its URL is over {limits.URL_LENGTH:,} characters"
+EXCLUDED = "the exclude setting matches it"
+OPTED_OUT = "its metadata says sitemap: false"
+NOT_CANONICAL = "its canonical URL is"
 FORBIDDEN = "robots.txt disallows it"
 STRAY = "a plugin wrote it, not the generator (the include setting lists it)"
 
@@ -23,6 +27,13 @@ _VERIFICATION_FILE = re.compile(
     r"(?:google[0-9a-f]+|naver[0-9a-f]{16,}|pinterest-[0-9a-f]{5,}|yandex_[0-9a-f]+"
     r"|baidu[_-]verify[\w-]*)\.html"
 )
+# Sphinx writes indexes and copies of the source code, and literate-nav leaves its menu as a page.
+_BY_PRODUCT = re.compile(
+    r"(?:^|/)(?:_modules/|(?:genindex(?:-[^/]+)?|\w+-modindex|SUMMARY)(?:/index)?\.html$)"
+)
+# These are our own judgements. The other reasons are what a page itself asks for.
+_OVERRULED_BY_INCLUDE = (examine.NO_CONTENT, examine.SEARCH_PAGE, head.REDIRECTING_SCRIPT)
+_DOUBLED_SLASH = re.compile(r"(?<=[^:/])/{2,}")
 
 
 def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
@@ -57,23 +68,31 @@ class Rules:
         if page.withheld:
             return page.withheld
         if page.declared.opted_out:
-            return "its metadata says sitemap: false"
+            return OPTED_OUT
         if (path := urls.below(self._site.url, page.url)) is None:
             return ELSEWHERE
         if len(page.url) > limits.URL_LENGTH:
             return TOO_LONG
         if self._is_excluded(path):
-            return "the exclude setting matches it"
+            return EXCLUDED
         if page.is_stray and not self._is_included(path):
             return STRAY
         # Pelican's drafts look like any other page, so with no generator to ask, go by the folder.
         if path.startswith("drafts/") and not (self._site.has_generator or self._is_included(path)):
             return "it is in drafts/ (the include setting lists it all the same)"
+        if _BY_PRODUCT.search(page.file) and not self._is_included(path):
+            return "it is a by-product of the generator (the include setting lists it all the same)"
         if self._is_error_page(page):
             return "it is an error page"
         if _VERIFICATION_FILE.fullmatch(page.file):
             return "it is a search engine's verification file"
         return None
+
+    def after_reading(self, page: Page, facts: Facts) -> str | None:
+        if facts.refusal in _OVERRULED_BY_INCLUDE:
+            if self._is_included(urls.below(self._site.url, page.url) or ""):
+                return None
+        return facts.refusal
 
     def _is_error_page(self, page: Page) -> bool:
         by_name = page.body is None and _ERROR_FILE.fullmatch(page.file)
@@ -85,11 +104,14 @@ class Rules:
     def path_of(self, page: Page, facts: Facts) -> str | None:
         """The path to list the page under; None if its canonical link names another page."""
         own = urls.below(self._site.url, page.url) or ""
-        if (link := facts.canonical) is None:
+        if facts.canonical is None:
             return own
+        # A template that joins a base URL and a path often leaves two slashes between them.
+        link = _DOUBLED_SLASH.sub("/", facts.canonical)
         for home in filter(None, (self._site.alias, self._site.url)):
             path = "" if link + "/" == home else urls.below(home, link)
             if path is not None and urls.identity(path) == urls.identity(own):
                 # A generator knows how it links its pages; a file's name is only a guess.
-                return own if self._site.has_generator or self._strips_html else path
+                is_known = self._site.has_generator or self._strips_html
+                return own if is_known or not urls.leads_to(path, page.file) else path
         return None

@@ -39,6 +39,7 @@ class Collector:
         self._output = os.path.join(os.path.abspath(main.output_path), "")
         self._pages: dict[str, Page] = {}
         self._generators: list[Generator] = []
+        self._is_stock = functools.cache(self._is_stock_template)
         self._homes: dict[str, str] = {}
         self._entries: dict[object, Entry] = {}
         # Pelican works a URL out afresh each time, which costs more than all else here.
@@ -172,6 +173,9 @@ class Collector:
         else:
             return page
         page = replace(page, kind="listing", entries=entries)
+        if label:  # Its template may print more than the entries, such as a biography.
+            template = next(kind for kind in ("tag", "category", "author") if context.get(kind))
+            return replace(page, own_template=not self._is_stock(f"{template}.html"))
         if name != "index":
             return page
         return replace(
@@ -187,7 +191,7 @@ class Collector:
             self._entries[home, article] = Entry(url=url, title=_plain_title(article.title))
         return self._entries[home, article]
 
-    def _is_stock(self, template: str) -> bool:
+    def _is_stock_template(self, template: str) -> bool:
         """Pelican's own say nothing by themselves; another may have a welcome above the posts."""
         environment: Any = self._generators[-1].env
         path = environment.get_template(template).filename

@@ -1,0 +1,192 @@
+"""Finding the blocks at the edges of a page's content, which may be the theme's or the author's.
+
+A template can only put things around what the author wrote: a date under the title, an edit link
+at the end, a sidebar beside it. One page cannot show whose such a block is. So these blocks stay
+in the fingerprint, and comparison.py discounts an edit to them only if several pages share it.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice, zip_longest
+from typing import NamedTuple
+
+from lxml import etree
+
+from sitebeacon.content import html, normalise
+from sitebeacon.content.facts import Content
+from sitebeacon.content.html import Element
+from sitebeacon.content.normalise import DATE_WORD
+
+# These limits keep the work in line with the page's size.
+_MOST_BLOCKS = 30
+_DEEPEST = 14
+_SHORT = 300
+_STAMP_REACH = 3
+
+_CONTAINERS = frozenset(
+    {"div", "main", "article", "section", "header", "footer", "aside", "center", "form"}
+    | {"table", "tbody", "tr", "td"}
+)
+# Markdown has no syntax for these, so they are a template's even without a class.
+_TEMPLATE_TAGS = frozenset(
+    {"div", "header", "footer", "aside", "center", "form", "td", "tr", "text", "hgroup"}
+    | {"address", "small", "time", "span", "a", "button", "label"}
+)
+_AUTHORED_TAGS = frozenset({"article", "blockquote", "details", "figure", "pre", "h1", "h2", "h3"})
+_AUTHORED_CLASS = re.compile(r"admonition|callout")
+_SUBSTANCE = ("pre", "code", "table", "script", "math", "iframe", "video", "audio", "figure")
+_PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?(?:[$€£¥₹]|(?:USD|EUR|GBP|CHF)\b)")
+_DOWNLOAD = re.compile(
+    r"\.(?:zip|t?gz|bz2|xz|zst|7z|whl|jar|deb|rpm|dmg|pkg|exe|msi|apk|iso|pdf|epub|mp[34])(?:[?#]|$)",
+    re.IGNORECASE,
+)
+_STAMP = re.compile(
+    r"(?:(?:\w+ ){0,3}(?:updated?|modified|built|generated|rendered|compiled)(?: on| at)?:? )?"
+    rf"(?=.*\d{{4}})(?:(?:{DATE_WORD}|[ap]m|utc|gmt|at|[tz])(?![a-z])[ ,.:/+-]*|\d+t)++"
+    r"|\d+ (?:posts|articles|entries)(?: in total)?\.?",
+    re.IGNORECASE,
+)
+_LINKS = etree.XPath("descendant-or-self::a/@href", smart_strings=False)
+
+
+class Divided(NamedTuple):
+    """Normalised content, both whole and divided into its core and the blocks at its edges."""
+
+    whole: Content
+    core: Content
+    blocks: tuple[Content, ...] = ()
+
+    def joined(self, other: "Divided") -> "Divided":
+        whole, core = self.whole.joined(other.whole), self.core.joined(other.core)
+        return Divided(whole, core, self.blocks + other.blocks)
+
+
+def divide(tree: Element, base: str, *, has_theme: bool) -> Divided:
+    """Where the theme is already gone, only a date that stands alone may be a build's stamp."""
+    whole = core = normalise.content_of(tree, base)
+    elements = _around_content(tree) if has_theme else _stamps(tree)
+    blocks = [normalise.content_of(each, base) for each in islice(elements, _MOST_BLOCKS)]
+    for block in blocks:
+        core = Content(
+            text=_cut(core.text, block.text, " "),
+            links=_cut(core.links, block.links, "\n"),
+            media=_cut(core.media, block.media, "\n"),
+        )
+    return Divided(whole, core, tuple(blocks))
+
+
+def _cut(whole: str, piece: str, separator: str) -> str:
+    if not piece:
+        return whole
+    padded, padded_piece = (f"{separator}{text}{separator}" for text in (whole, piece))
+    if padded_piece not in padded:  # Inline elements may have no space between them.
+        padded_piece = piece
+    before, _, after = padded.partition(padded_piece)
+    return f"{before.rstrip(separator)}{separator}{after.lstrip(separator)}".strip(separator)
+
+
+def _stamps(tree: Element) -> Iterator[Element]:
+    first = islice(tree.iterchildren(), _STAMP_REACH)
+    last = islice(tree.iterchildren(reversed=True), _STAMP_REACH)
+    return filter(_is_stamp, dict.fromkeys([*first, *last]))
+
+
+def _around_content(body: Element) -> Iterator[Element]:
+    """Follow the bulk of the text down the tree, and look at what stands before and after it."""
+    parent: Element | None = body
+    for _ in range(_DEEPEST):
+        if parent is None:
+            return
+        children = [child for child in parent if len(child) or child.text]
+        before = _until_authored(children)
+        is_layout = len(before) == len(children)
+        after = [] if is_layout else _until_authored(children[::-1])
+        bulk = _bulk_of(parent, children, is_layout)
+        for child in (*before, *after):
+            if child is not bulk:
+                yield from _blocks_in(child, may_be_long=is_layout and bulk is not None)
+        parent = bulk if bulk is not None and bulk.tag in _CONTAINERS else None
+
+
+def _until_authored(children: Sequence[Element]) -> list[Element]:
+    """The first few children, up to one that looks like an author's."""
+    found = []
+    for child, following in zip_longest(children, children[1:]):
+        is_repeated = following is not None and _name(child) == _name(following) != ("p", None)
+        is_in_sentence = bool(child.tail and child.tail.strip()) and child.tag not in _CONTAINERS
+        if (is_repeated or is_in_sentence or not _is_templated(child)) and not _is_stamp(child):
+            if not _is_emptied(child):
+                break
+        found.append(child)
+    return found
+
+
+def _bulk_of(parent: Element, children: Sequence[Element], is_layout: bool) -> Element | None:
+    """The child that holds the content. Beside authored blocks, it must hold most of the text."""
+    candidates = children if is_layout else list(filter(_may_hold_content, children))
+    if len(children) == 1 or not candidates:
+        return next(iter(candidates), None)
+    sizes = {child: _size(child) for child in candidates}
+    largest = max(candidates, key=sizes.__getitem__)
+    return largest if is_layout or 2 * sizes[largest] > _size(parent) else None
+
+
+def _may_hold_content(element: Element) -> bool:
+    return element.tag in _CONTAINERS and (_has(element, "p", "li") or _size(element) > _SHORT)
+
+
+def _blocks_in(element: Element, *, may_be_long: bool, depth: int = 0) -> Iterator[Element]:
+    """The element itself, or else the small labelled parts of it."""
+    if _is_stamp(element) or (_is_templated(element) and _is_slight(element, may_be_long, depth)):
+        yield element
+    elif element.tag in _CONTAINERS and depth < 4:
+        for child in element:
+            yield from _blocks_in(child, may_be_long=False, depth=depth + 1)
+
+
+def _is_slight(element: Element, may_be_long: bool, depth: int) -> bool:
+    """Whether the element holds nothing that an author would mind going unannounced."""
+    if element.tag in _SUBSTANCE or _has(element, *_SUBSTANCE):
+        return False
+    if depth and _has(element, "p", "li"):
+        return False  # It is prose inside something larger, such as an entry of a reference.
+    text = html.text_of(element)
+    if (len(text) > _SHORT and not may_be_long) or _PRICE.search(text):
+        return False
+    return not any(map(_DOWNLOAD.search, _LINKS(element)))
+
+
+def _is_templated(element: Element) -> bool:
+    name = element.get("class")
+    if element.tag in _AUTHORED_TAGS or (name and _AUTHORED_CLASS.search(name)):
+        return False
+    if name or element.tag in _TEMPLATE_TAGS:
+        return True
+    is_wrapper = len(element) == 1 and not (element.text or element[0].tail or "").strip()
+    return is_wrapper and (element[0].tag == "small" or "/edit/" in element[0].get("href", ""))
+
+
+def _is_stamp(element: Element) -> bool:
+    """Whether the element says only a date or a count of posts, and is no heading or code."""
+    if element.tag not in ("p", "div", "span", "time") or len(element) > 2:
+        return False
+    text = html.raw_text_of(element)
+    return len(text) < 120 and bool(_STAMP.fullmatch(" ".join(text.split())))
+
+
+def _is_emptied(element: Element) -> bool:
+    """The first heading stays in the tree without its text."""
+    return element.tag == "h1" and not html.text_of(element)
+
+
+def _has(element: Element, *tags: str) -> bool:
+    return next(element.iterdescendants(*tags), None) is not None
+
+
+def _name(element: Element) -> tuple[object, ...]:
+    return element.tag, element.get("class") or element.get("id")
+
+
+def _size(element: Element) -> int:
+    text = html.raw_text_of(element)
+    return len(text) - text.count(" ") - text.count("\n") - text.count("\t")

@@ -1,0 +1,61 @@
+"""Skipping a page's menus before it is parsed. They are often most of its bytes.
+
+What is left is also what decides whether a page has to be read again, so a new menu entry, which
+changes every file of a site, costs no parsing.
+"""
+
+import re
+
+_NAV_START = re.compile(rb"<nav[\s>]")
+_NOT_ONLY_A_MENU = re.compile(rb"<(?:main|article|h1|script|meta|!--)")
+_META_TAG = re.compile(rb"<[mM][eE][tT][aA]")  # This is quicker than IGNORECASE.
+_SMALL_PAGE = 2048
+_LARGE_PAGE = 16384
+_BODY_OPENING = 200
+
+
+def without_menus(data: bytes) -> bytes:
+    """A page with its plain `nav` elements emptied."""
+    kept, copied, position = [], 0, 0
+    while (start := data.find(b"<nav", position)) >= 0:
+        if not _NAV_START.match(data, start):
+            position = start + 1
+        elif (position := _end_of_menu(data, start)) < 0:
+            break
+        elif not _NOT_ONLY_A_MENU.search(data, start, position):
+            kept.append(data[copied:start])
+            copied = position
+    return b"<nav></nav>".join([*kept, data[copied:]])
+
+
+def _end_of_menu(data: bytes, start: int) -> int:
+    """The position after the end tag of the `nav` at `start`, or -1 if it has none."""
+    depth, position = 0, start
+    while (end := data.find(b"</nav>", position)) >= 0:
+        depth += data.count(b"<nav", position, end) - 1
+        position = end + len(b"</nav>")
+        if not depth:
+            return position
+    return -1
+
+
+def around_menus(data: bytes, body: str | None) -> bytes:
+    """A large page without the stretch of menus that comes before its rendered body.
+
+    This searches from both ends, and so takes no longer when the menus grow.
+    """
+    if len(data) < _LARGE_PAGE or not body:
+        return data
+    opening = body[:_BODY_OPENING].encode(errors="replace")
+    end = data.rfind(b"</nav>", 0, max(data.rfind(opening), 0))
+    start = data.find(b"<nav", 0, max(end, 0))
+    return data[:start] + data[end:] if start >= 0 else data
+
+
+def head_if_enough(data: bytes, body: str | None) -> bytes:
+    """The head alone of a page whose content the generator reported, unless metadata follows it."""
+    end = data.find(b"</head>")
+    if end < 0 or len(data) < _SMALL_PAGE:
+        return data
+    rest = around_menus(data[end:], body)
+    return data if _META_TAG.search(rest) or b"VideoObject" in rest else data[:end]

@@ -1,0 +1,30 @@
+"""The pages of tags, categories and authors."""
+
+
+def test_a_biography_that_an_authors_template_prints_is_content(blog):
+    template = """\
+        {% extends "base.html" %}{% block content %}
+        <h1>{{ author }}</h1><p>{{ BIOS[author.slug] }}</p>
+        {% for a in articles %}
+        <article><a href="/{{ a.url }}">{{ a.title }}</a>{{ a.summary }}</article>
+        {% endfor %}{% endblock %}
+        """
+    blog.write("own/author.html", template)
+    blog.post("a", author="Ann")
+    blog.post("b", author="Bob")
+    blog.configure(THEME_TEMPLATES_OVERRIDES=["own"], BIOS={"ann": "Bakes.", "bob": "Mills."})
+    blog.establish()
+    blog.configure(THEME_TEMPLATES_OVERRIDES=["own"], BIOS={"ann": "Brews.", "bob": "Mills."})
+    blog.post("b", "Edited.", author="Bob")
+    assert blog.publish() == {"author/ann.html", "b.html"}
+
+
+def test_a_first_page_is_listed_where_its_pagination_pattern_puts_it(blog):
+    blog.configure(
+        DEFAULT_PAGINATION=5, PAGINATION_PATTERNS=[(1, "{base_name}/", "{base_name}/index.html")]
+    )
+    blog.post("a", tags="t0")
+    listed = blog.establish()
+    assert "tag/t0/" in listed
+    for path in listed:
+        assert (blog.output / path).is_file() or (blog.output / path / "index.html").is_file()
