@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from tests.support.generators import Hugo, Zensical
+from tests.support.projects import MkDocs
 
 
 def commit(project, day, *paths):
@@ -55,11 +56,28 @@ def test_a_live_zensical_site_is_adopted_with_no_argument(make):
     assert days(site) == adopted
 
     changes = site.edit() | site.add() | site.remove()
-    assert site.publish() == changes
+    assert site.publish("--on-broken-url", "ignore") == changes
     assert site.report["warnings"] == []
     del adopted["depths/"]
     assert days(site) == adopted | {"buoys/": "2026-12-26", "currents/": "2026-12-26"}
     assert "sitemap: false" in site.cli("status", "site").stdout
+
+
+def test_moving_from_material_to_zensical_sends_the_edit_alone(make):
+    site = make(MkDocs).configure("search", theme="material", settings={"exclude": ["internal/"]})
+    site.pages("index", "anchors", "buoys", "charts", "internal")
+    site.append("docs/anchors.md", "\n## Kinds\n\n- [Buoys](buoys.md)\n\n```sh\nls -l\n```\n")
+    site.write("docs/hidden.md", "---\nsitemap: false\n---\n# Hidden\n")
+    site.write("docs/raw.html", "<html><title>Raw</title><p>Copied as it stands.</p></html>")
+    site.establish()
+    lastmods = site.lastmods
+
+    site.replace("docs/buoys.md", "All about", "Little about")
+    site.run("zensical", "build", "--clean")
+    site.command = ("sitebeacon", "build")
+    assert site.publish() == {"buoys/"}
+    assert site.report["warnings"] == []
+    assert site.lastmods == lastmods | {"buoys/": "2026-12-26T12:00:00+00:00"}
 
 
 def test_check_says_that_zensical_dropped_the_manifest(make):
@@ -105,7 +123,8 @@ def test_a_live_hugo_site_keeps_its_dates_opt_outs_and_languages(make, opt_out):
     site.replace("content/posts/buoys.md", "All about", "Little about")
     site.post("eddies", "2024-06-01")
     site.delete("content/posts/anchors.md")
-    assert site.publish() == {"posts/buoys/", "posts/eddies/", "posts/anchors/", "posts/"}
+    changes = {"posts/buoys/", "posts/eddies/", "posts/anchors/", "posts/"}
+    assert site.publish("--on-broken-url", "ignore") == changes
     assert site.report["warnings"] == []
     assert days(site)["posts/buoys/"] == "2026-12-26"
     assert days(site)["posts/eddies/"] == "2024-06-01"
