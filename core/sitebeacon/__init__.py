@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from sitebeacon.api.build import Build, check_settings
+    from sitebeacon.api.deploys import note_deploy
     from sitebeacon.api.folder import build_folder
     from sitebeacon.api.helpers import page_url, rewritten_body
     from sitebeacon.api.records import Entry, Page, Report, Translation
@@ -25,6 +26,7 @@ __all__ = [
     "__version__",
     "build_folder",
     "check_settings",
+    "note_deploy",
     "page_url",
     "rewritten_body",
 ]
@@ -40,6 +42,7 @@ _MODULES = {
     "Translation": "api.records",
     "build_folder": "api.folder",
     "check_settings": "api.build",
+    "note_deploy": "api.deploys",
     "page_url": "api.helpers",
     "rewritten_body": "api.helpers",
 }

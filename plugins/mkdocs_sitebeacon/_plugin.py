@@ -16,7 +16,7 @@ from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 
 from mkdocs_sitebeacon import _mike
 from mkdocs_sitebeacon._pages import Collector
-from sitebeacon import Build, SitebeaconError, check_settings
+from sitebeacon import Build, SitebeaconError, check_settings, note_deploy
 
 if TYPE_CHECKING:
     from mkdocs.config.defaults import MkDocsConfig
@@ -36,6 +36,10 @@ def _without_traceback() -> Iterator[None]:
         yield
     except SitebeaconError as error:
         raise PluginError(f"sitebeacon: {error}") from None
+
+
+def _config_dir(config: MkDocsConfig) -> Path:
+    return Path(config.config_file_path or ".").parent
 
 
 class _NoOptions(Config):
@@ -66,7 +70,14 @@ class Plugin(BasePlugin[_NoOptions]):
 
     @event_priority(_LAST)
     def on_config(self, config: MkDocsConfig) -> None:
-        _mike.note_alias(config)
+        def note(before: _mike.Manifests, after: _mike.Manifests) -> None:
+            options, folder = self._options, _config_dir(config)
+            try:
+                note_deploy(before=before, after=after, settings=options, config_dir=folder)
+            except SitebeaconError as error:  # mike is exiting, with its status already set.
+                log.error("sitebeacon: %s", error)
+
+        _mike.watch(config, note)
 
     @event_priority(_FIRST)
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
@@ -81,13 +92,14 @@ class Plugin(BasePlugin[_NoOptions]):
                 self._begin(config)
 
     def _begin(self, config: MkDocsConfig) -> None:
-        site_url, own_url = config.site_url or "", _mike.own_url(config)
+        address = _mike.address(config)
         self._build = Build(
             config.site_dir,
-            site_url=own_url or site_url,
-            alias_url=site_url if own_url else None,
+            site_url=address.site_url,
+            alias_url=address.alias_url,
+            published_at=address.published_at,
             settings=self._options,
-            config_dir=Path(config.config_file_path or ".").parent,
+            config_dir=_config_dir(config),
             site_url_label="site_url in mkdocs.yml",
             log=log.log,
             watch=logging.getLogger("mkdocs"),
@@ -96,7 +108,7 @@ class Plugin(BasePlugin[_NoOptions]):
             deploys=self._command == "gh-deploy",
             deployed_by="mike" if _mike.version() else None,
         )
-        self._collector = Collector(own_url or site_url)
+        self._collector = Collector(address.site_url)
 
     @event_priority(_LAST)
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:

@@ -34,6 +34,7 @@ class Collector:
         self._output = os.path.join(app.outdir, "")
         self._renderings = Renderings(Path(app.doctreedir), Path(app.outdir), builder.name)
         self._template_folders = [Path(app.confdir, path) for path in app.config.templates_path]
+        self._translations = _sphinx_sitemap.translations(app)
         self._other_pages: dict[str, Page] = {}
 
     def add(
@@ -88,7 +89,8 @@ class Collector:
         url = self._builder.get_target_uri(name)
         link = unquote(url) if self._builder.name == "dirhtml" else file
         left_out = left_out or _sphinx_sitemap.refusal(self._config, link)
-        return Page(file=file, url=url, kind="page", left_out=left_out)
+        alternates = {language: site + url for language, site in self._translations.items()}
+        return Page(file=file, url=url, kind="page", alternates=alternates, left_out=left_out)
 
 
 def _meta_tags(doctree: nodes.document) -> dict[str, Any]:

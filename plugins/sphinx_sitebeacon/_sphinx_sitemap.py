@@ -2,6 +2,7 @@
 
 import fnmatch
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from sphinx.application import Sphinx
@@ -51,6 +52,16 @@ def site_url(config: Config, language: str) -> str | None:
             "as in '{lang}{version}{link}'. Mend it, or remove it and set html_baseurl."
         )
     return f"{str(base).rstrip('/')}/{path.removesuffix('{link}')}"
+
+
+def translations(app: Sphinx) -> dict[str, str]:
+    """The address of the site in each language, if the URL scheme tells them apart."""
+    config = app.config
+    folders = (Path(app.confdir, folder) for folder in config.locale_dirs)
+    found = (locale.name for folder in folders for locale in folder.glob("*") if locale.is_dir())
+    others = sorted(filter(None, config.sitemap_locales or found))
+    sites = {code: site_url(config, code) or "" for code in (config.language, *others)}
+    return sites if len(set(sites.values())) > 1 else {}
 
 
 def refusal(config: Config, link: str) -> str | None:

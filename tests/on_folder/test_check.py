@@ -19,10 +19,10 @@ def page(head):
     return serve("/a.html", 200, document("A", head=head).encode())
 
 
-def sitemap(entries):
+def sitemap(entries, namespace="http://www.sitemaps.org/schemas/sitemap/0.9"):
     def change(site):
         rows = entries.replace("SITE/", site.url)
-        text = f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{rows}</urlset>'
+        text = f'<urlset xmlns="{namespace}">{rows}</urlset>'
         site.host.replies["/sitemap.xml"] = Reply(200, text.encode())
 
     return change
@@ -78,6 +78,7 @@ FAULTS = [
     ("robots-no-sitemap", serve("/robots.txt", 404)),
     ("sitemap-missing", serve("/sitemap.xml", 404)),
     ("sitemap-unreadable", serve("/sitemap.xml", 200, b"<urlset>")),
+    ("sitemap-navigation", sitemap("<url><loc>SITE/</loc></url>", "urn:sitebeacon:navigation")),
     ("sitemap-foreign", sitemap("<url><loc>SITE/</loc></url>")),
     ("sitemap-form", sitemap("")),
     ("sitemap-form", sitemap("<url><loc>/a.html</loc></url>")),

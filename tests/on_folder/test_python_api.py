@@ -39,8 +39,18 @@ def test_build_folder_does_the_commands_job_and_reports_it(make):
     assert site.publish() == {"a.html", "c.html", "d.html"}
     report = site.last.json
     assert [*report["changed"], *report["removed"], *report["added"]] == changes
-    assert (sorted(report["sent"]), report["pending"], report["warnings"]) == (changes, [], [])
+    assert (sorted(report["sent"]), report["pending"]) == (changes, [])
+    assert report["warnings"] == site.report["warnings"] != []  # c.html has no redirect
     assert report["summary"] == site.report["summary"]
+
+
+def test_a_script_with_no_main_guard_runs_once_on_a_large_site(make):
+    site = make(Script)
+    site.write("build.py", SCRIPT)
+    for number in range(1500):
+        site.write(f"site/{number}.html", f"<p>Page {number}</p>".encode())
+    assert site.build(SITEBEACON_SUBMIT="never").stderr.count("started") == 1
+    assert len(site.sitemap()) == 1500
 
 
 def test_the_manuals_first_example_runs(make):

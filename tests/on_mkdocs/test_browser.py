@@ -6,6 +6,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.mike_project import Mike
+
 # The network guard covers Python alone, so the browser is left unable to find any other host.
 FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -64,3 +66,24 @@ def test_the_language_switcher_stays_on_the_page(docs, tab):
     tab.locator(".md-select button").hover()
     tab.locator(".md-select__link[hreflang=fr]").click()
     expect(tab).to_have_url(docs.host.url + "fr/a/")
+
+
+def test_a_version_that_is_not_canonical_keeps_its_switcher_and_instant_navigation(make, tab):
+    docs = make(Mike).pages("index", "a", "b").prepare(canonical_version="latest")
+    docs.mike("deploy", "2.0", "latest")
+    docs.mike("deploy", "dev")
+    tab.goto(docs.url + "latest/a/", wait_until="networkidle")
+
+    def switch_to(version):
+        tab.locator(".md-version__current").hover(force=True)
+        tab.locator(".md-version__link", has_text=version).click()
+
+    switch_to("dev")
+    expect(tab).to_have_url(docs.url + "dev/a/")
+    tab.wait_for_load_state("networkidle")
+    tab.evaluate("window.sameDocument = true")
+    tab.locator(".md-nav--primary").get_by_role("link", name="B", exact=True).click()
+    expect(tab.locator("h1")).to_have_text("B")
+    assert tab.evaluate("window.sameDocument === true")
+    switch_to("2.0")
+    expect(tab).to_have_url(docs.url + "2.0/b/")

@@ -1,10 +1,6 @@
 """Themes and plugins, as sites really combine them."""
 
-import json
-
 import pytest
-
-from tests.support.projects import MkDocs
 
 BUSY_PAGE = """\
     # It's "busy" -- very...
@@ -188,35 +184,3 @@ def test_moving_to_the_command_keeps_the_history(docs):
         assert docs.sent() == expected
         assert ("newly listed: c/" in run.log) == ("c/" in expected)
     assert docs.lastmods["b/"] == lastmods["b/"]
-
-
-def test_mikes_versions_each_keep_their_own_history(make):
-    docs = make(MkDocs).pages("index", "old")
-    docs.configure({"mike": {"canonical_version": "latest"}}, theme="material")
-    docs.git("init", "-q")
-    docs.git("commit", "-q", "--allow-empty", "-m", "Start")
-    docs.write("run_mike.py", "import sys, mike.driver\nsys.exit(mike.driver.main())\n")
-
-    def deploy(version, *arguments):
-        docs.forget()
-        run = docs.run("run_mike", "deploy", version, *arguments)
-        docs.git("worktree", "add", "-f", "--detach", "pages", "gh-pages")
-        docs.output = docs.root / "pages"
-        docs.deploy()
-        docs.git("worktree", "remove", "--force", "pages")
-        return run.log, json.loads(docs.git("show", f"gh-pages:{version}/sitebeacon.json"))
-
-    assert deploy("1.0")[1]["site"] == docs.url + "1.0/"
-    docs.delete("docs/old.md")
-    docs.pages("new")
-    assert deploy("2.0", "latest")[1]["site"] == docs.url + "latest/"
-    assert deploy("2.0")[1]["site"] == docs.url + "latest/"
-    docs.delete("docs/new.md")
-    docs.pages("old")
-    log, manifest = deploy("1.0")
-    assert "0 added, 0 changed, 0 removed, 2 unchanged" in log
-    assert "latest" not in str(manifest) + docs.git("show", "gh-pages:1.0/sitemap.xml")
-    assert docs.engine.requests == []
-
-    docs.cli("submit", docs.url + "latest/")
-    assert docs.sent() == {"latest/", "latest/new/"}

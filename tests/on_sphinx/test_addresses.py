@@ -53,3 +53,12 @@ def test_the_sitemap_lists_what_sphinx_sitemap_did(make):
     assert docs.left_out["old-one/"] == "sitemap_excludes matches it"
     assert listed("sphinx_sitebeacon", "sphinx_sitemap") == {docs.url, f"{docs.url}a/"}
     assert "sphinx-sitemap is enabled too" in docs.last.stderr
+
+
+def test_the_language_links_of_sphinx_sitemap_are_kept(make):
+    docs = make(Sphinx, base="en/").pages("a")
+    docs.configure(html_baseurl=docs.host.url, sitemap_url_scheme="{lang}{link}")
+    docs.write("docs/locales/pt_BR/LC_MESSAGES/.keep", "")
+    docs.build()
+    expected = {"en": "a.html", "pt-BR": f"{docs.host.url}pt_BR/a.html", "x-default": "a.html"}
+    assert docs.alternates("a.html") == expected

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from sitebeacon._support.messages import Message
 from sitebeacon.api.messages import show_through
 from sitebeacon.errors import SettingsError, file_errors
 from sitebeacon.run.error_watch import ErrorWatch
@@ -20,8 +19,6 @@ from sitebeacon.settings.schema import FIELDS
 if TYPE_CHECKING:
     from sitebeacon.api.records import Page, Report
     from sitebeacon.run.finish import WrittenBuild
-
-_DIRTY = "this is a dirty build"
 
 
 class _Stage(enum.Enum):
@@ -70,25 +67,34 @@ class Build:
         deploys: bool = False,
         deployed_by: str | None = None,
         alias_url: str | None = None,
+        published_at: str | None = None,
         sitemap_txt: bool = False,
     ) -> None:
         from sitebeacon.ci.policy import Invocation
         from sitebeacon.pages.model import Site
         from sitebeacon.run.build import Pipeline
+        from sitebeacon.run.job import Job
+        from sitebeacon.run.other_version import OtherVersion
+        from sitebeacon.run.partial import PartialBuild
 
-        self._show = show_through(log)
-        self._settings = load_settings({} if settings is None else settings, Path(config_dir))
-        self._site = Site(
+        show = show_through(log)
+        loaded = load_settings({} if settings is None else settings, Path(config_dir))
+        self._site = site = Site(
             parse_site_url(site_url, site_url_label),
             Path(folder),
             alias=alias_url and parse_site_url(alias_url, "alias_url"),
             plain_sitemap=sitemap_txt,
         )
-        # Over earlier output, a dirty build renders only some pages and leaves deleted ones.
-        self._is_partial = dirty and any(self._site.output.glob("*"))
-        invocation = Invocation(deploys, deployed_by, _DIRTY if dirty else preview)
+        self._run: Pipeline | OtherVersion | PartialBuild
         with file_errors():
-            self._pipeline = Pipeline(self._site, self._settings, invocation, self._show)
+            if dirty and any(site.output.glob("*")):
+                self._run = PartialBuild(Job.start(site.url, loaded, show), site)
+            elif published_at:
+                own_url = parse_site_url(published_at, "published_at")
+                self._run = OtherVersion(Job.start(site.url, loaded, show), site, own_url)
+            else:
+                why_not = "this is a dirty build" if dirty else preview
+                self._run = Pipeline(site, loaded, Invocation(deploys, deployed_by, why_not), show)
         self._errors = ErrorWatch(watch) if watch else None
         self._written: WrittenBuild | None = None
         self._stage = _Stage.STARTED
@@ -101,7 +107,7 @@ class Build:
 
     def warn(self, message: str) -> None:
         """Add a warning to the build's messages and to its report."""
-        self._pipeline.job.log.warn(message)
+        self._run.job.log.warn(message)
 
     def write(
         self, pages: Iterable[Page], *, had_errors: bool = False, scan_output: bool = False
@@ -112,32 +118,32 @@ class Build:
         folder's other files are considered too, so that the `include` setting can list them.
         """
         from sitebeacon.api import convert
+        from sitebeacon.run.build import Pipeline
 
         self._leave(_Stage.STARTED, "write")
         had_errors = self._stop_watching() or had_errors
         with file_errors():
-            if not self._is_partial:
-                internal = convert.internal_pages(pages, self._site, scan_output=scan_output)
-                self._written = self._pipeline.write(internal, logged_errors=had_errors)
-            elif key_file := self._pipeline.job.key_file:
-                key_file.write(self._site.output)
+            internal = convert.internal_pages(pages, self._site, scan_output=scan_output)
+            if isinstance(self._run, Pipeline):
+                self._written = self._run.write(internal, logged_errors=had_errors)
+            else:
+                self._run.write(internal)
         self._stage = _Stage.WRITTEN
 
     def finish(self) -> Report:
         """The generator has succeeded: send what is due, and remember this build."""
         from sitebeacon.api import convert
+        from sitebeacon.run.build import Pipeline
 
         self._leave(_Stage.WRITTEN, "finish")
-        if (written := self._written) is None:
-            summary = f"nothing sent, and any manifest is left as it was: {_DIRTY}"
-            self._show(Message(summary, is_warning=False))
-            return convert.empty_report(summary)
+        if not isinstance(self._run, Pipeline):
+            return convert.public_report(self._run.finish(), self._run.job.log)
+        written, self._written = self._written, None
+        assert written
         report = written.finish()
         written.fail_if_undelivered(report)
         if written.plan.sends_after_push:
-            self._stage = _Stage.DEPLOYING
-        else:
-            self._written = None
+            self._stage, self._written = _Stage.DEPLOYING, written
         return convert.public_report(report, written.job.log)
 
     def deployed(self) -> None:
@@ -150,9 +156,13 @@ class Build:
     def abandon(self, why: str = "the build failed") -> None:
         """Send nothing more, and say why. This does nothing once the build is over."""
         self._stop_watching()
-        if self._stage is not _Stage.OVER:
-            self._stage = _Stage.OVER
-            (self._written or self._pipeline).abandon(why)
+        stage, self._stage = self._stage, _Stage.OVER
+        if stage is _Stage.OVER:
+            return
+        if self._written:
+            self._written.abandon(why)
+        else:
+            self._run.job.log.result(f"nothing sent: {why}", is_warning=False)
 
     def _leave(self, stage: _Stage, method: str) -> None:
         """A step that raises has ended the build, so the next stage is set only on success."""

@@ -42,6 +42,7 @@ def _internal_page(page: records.Page, site: Site, absolute: Callable[[str], str
         translation=_translation(page.translation),
         withheld=page.left_out,
         source=page.source,
+        alternates=tuple(page.alternates.items()) if page.alternates else (),
     )
 
 
@@ -90,10 +91,4 @@ def public_report(report: Report, log: Log) -> records.Report:
         sent=tuple(url for url, outcome in outcomes.items() if outcome in _SENT),
         pending=tuple(url for url, outcome in outcomes.items() if outcome not in _DONE),
         warnings=tuple(log.warnings),
-    )
-
-
-def empty_report(summary: str) -> records.Report:
-    return records.Report(
-        summary=summary, added=(), changed=(), removed=(), sent=(), pending=(), warnings=()
     )

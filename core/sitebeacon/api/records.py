@@ -53,6 +53,8 @@ class Page:
     resolve_link: Callable[[str], str | None] | None = None
     """Gives the URL of a source file that `metadata` names, or None for any other text."""
     translation: Translation | None = None
+    alternates: Mapping[str, str] | None = None
+    """By language code, the absolute URLs of its versions in sites that are built separately."""
     priority: float | None = None
     changefreq: str | None = None
     left_out: str | None = None

@@ -37,6 +37,10 @@ _KNOWN = {
     "sitemap-form": (True, _REBUILD),
     "sitemap-limit": (True, _REBUILD),
     "sitemap-foreign": (False, _REBUILD),
+    "sitemap-navigation": (
+        False,
+        "It was built before it got this alias. Deploy it again.",
+    ),
     "hreflang-code": (True, "Use a two-letter language code, as in en, pt-BR or zh-Hant."),
     "hreflang-return": (
         True,

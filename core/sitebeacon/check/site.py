@@ -12,6 +12,7 @@ from sitebeacon.content.reader import Progress
 from sitebeacon.history import live
 from sitebeacon.history.pending import Deploy
 from sitebeacon.history.state import State
+from sitebeacon.indexnow import versions
 from sitebeacon.indexnow.key import KeyFile
 from sitebeacon.manifest.model import FILE_NAME, Manifest
 from sitebeacon.selection.robots import Robots
@@ -39,6 +40,7 @@ def examine(
 
 def site_of(url: str) -> str:
     """Give the site of which this URL is a page or a file, or else the URL itself."""
+    url = versions.find_site(url, _once(60)).site
     manifest = live.manifest_at_or_above(url, _once(60))
     if isinstance(manifest, Manifest) and (path := urls.below(manifest.site, url)):
         known = (urls.identity(page) for page, _ in manifest.events())

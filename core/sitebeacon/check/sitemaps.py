@@ -8,6 +8,7 @@ from sitebeacon._support.clock import TimeBudget
 from sitebeacon.check.findings import Findings
 from sitebeacon.history import live
 from sitebeacon.history.sitemap_reader import NAMESPACE, Location
+from sitebeacon.output import navigation
 
 _W3C_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?")
 
@@ -18,6 +19,9 @@ def examine(site: str, name: str, budget: TimeBudget, findings: Findings) -> lis
     if not isinstance(parts, dict):
         is_missing = isinstance(parts, http.Absent)
         findings.add("sitemap-missing" if is_missing else "sitemap-unreadable", parts.why)
+        return []
+    if parts[site + name].namespace == navigation.NAMESPACE:
+        findings.add("sitemap-navigation", f"{site}{name} lists nothing for search engines")
         return []
     if not parts[site + name].is_ours:
         findings.add("sitemap-foreign", f"{site}{name} was not written by sitebeacon")

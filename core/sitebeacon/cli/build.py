@@ -29,6 +29,7 @@ def build(folder: Path | None, config: Path | None, as_json: bool, **flags: obje
       sitebeacon build site --site-url https://example.org/
       sitebeacon build public --config sitebeacon.toml --submit after-deploy
     """
+    from sitebeacon.content.reader import COMMAND_WORKERS
     from sitebeacon.report.formats import as_json as report_as_json
     from sitebeacon.run.folder import BuiltFolder
 
@@ -36,7 +37,7 @@ def build(folder: Path | None, config: Path | None, as_json: bool, **flags: obje
     built = BuiltFolder.find(folder, Config.read(config), flags, "--site-url")
     pipeline, pages = built.start(functools.partial(terminal.show, as_json=as_json))
     with terminal.progress_bar("Reading pages") as progress:
-        written = pipeline.write(pages, progress=progress)
+        written = pipeline.write(pages, progress=progress, workers=COMMAND_WORKERS)
     report = written.finish()
     if as_json:
         sys.stdout.buffer.writelines(report_as_json(report, written.job.log))

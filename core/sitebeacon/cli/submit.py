@@ -5,14 +5,19 @@ import functools
 import re
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from sitebeacon._support import clock, values
+from sitebeacon._support.messages import Log
 from sitebeacon.cli import terminal
 from sitebeacon.cli.options import settings_options
 from sitebeacon.errors import SettingsError
 from sitebeacon.settings.config import Config
+
+if TYPE_CHECKING:
+    from sitebeacon.cli.target import Target
 
 
 @click.command()
@@ -72,6 +77,11 @@ def submit(
     if commit is not None and not re.fullmatch(r"[0-9a-fA-F]{4,64}", commit := commit.strip()):
         raise SettingsError(f"--commit cannot be {commit!r}: expected a commit's hash.")
     target = Target.find(argument, Config.read(config), flags)
+    if target.manifest is None and not only:
+        if (site := _site_of(target, commit, dry_run=dry_run, as_json=as_json)) is None:
+            return
+        if site != target.site:
+            target = Target.find(site, Config.read(config), flags)
     withdrawn = Withdrawn(replaces, read_manifest(replaces)) if replaces else None
     if withdrawn and withdrawn.manifest.site != target.site:
         raise SettingsError(
@@ -97,6 +107,26 @@ def submit(
     has_held = any(change.is_held for change in report.delivery.changes.values())
     if report.delivery.failure or (has_held and not dry_run):
         sys.exit(1)
+
+
+def _site_of(target: "Target", commit: str | None, *, dry_run: bool, as_json: bool) -> str | None:
+    """Follow the URL of one of mike's versions. If it has nothing to send, say so and give None."""
+    from sitebeacon.indexnow import versions
+    from sitebeacon.indexnow.sender import Delivery
+    from sitebeacon.report import display, formats
+    from sitebeacon.report.model import Report
+
+    log = Log(target.settings.key, functools.partial(terminal.show, as_json=as_json))
+    budget = clock.TimeBudget(0 if dry_run else target.settings.wait_after_deploy)
+    found = versions.find_site(target.site, budget, commit=commit, on_wait=log.waiting)
+    if found.is_canonical:
+        return found.site
+    why = f"this version's canonical links name {found.site}"
+    report = Report(target.site, None, Delivery(target.site, {}), refusal=why)
+    if as_json:
+        sys.stdout.buffer.writelines(formats.as_json(report, log))
+    display.show_report(report, log)
+    return None
 
 
 def _start(since: str | None) -> int | None:

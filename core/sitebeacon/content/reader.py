@@ -29,7 +29,8 @@ Progress = Callable[[int, int], None]
 
 _WORTH_WORKERS = 1500
 _PAGES_PER_TASK = 250
-_MOST_WORKERS = 4
+COMMAND_WORKERS = min(os.cpu_count() or 1, 4)
+"""A worker imports the main module again, which is known to be safe only for our own command."""
 _NOT_WRITTEN = Facts("", refusal="the generator did not write its file")
 
 
@@ -63,7 +64,9 @@ class Reader:
         )
         self.stamp = cache.stamp_of(self._examiner)
 
-    def read(self, earlier: Iterable[Facts], progress: Progress | None = None) -> list[Facts]:
+    def read(
+        self, earlier: Iterable[Facts], progress: Progress | None = None, workers: int = 1
+    ) -> list[Facts]:
         """The facts of every page, in order. `earlier` facts that still hold save parsing."""
         by_inputs = {facts.inputs[:DIGEST_LENGTH]: facts for facts in earlier}
         themed_stamp = self.stamp + cache.stamp_of_layout(self._examiner.layout)
@@ -73,7 +76,7 @@ class Reader:
             inputs = cache.inputs_of(page, themed_stamp if is_themed else self.stamp)
             found.append(by_inputs.get(inputs) or Facts("", inputs=inputs))
         by_inputs.clear()
-        for number, fresh in enumerate(self._examine(found, progress)):
+        for number, fresh in enumerate(self._examine(found, progress, workers)):
             if isinstance(fresh, Facts):
                 found[number] = fresh
             elif fresh != found[number].digest:
@@ -144,7 +147,9 @@ class Reader:
                 except html.TooComplex:
                     continue
 
-    def _examine(self, earlier: list[Facts], progress: Progress | None) -> Iterator[Facts | str]:
+    def _examine(
+        self, earlier: list[Facts], progress: Progress | None, workers: int
+    ) -> Iterator[Facts | str]:
         pages, size = self._pages, _PAGES_PER_TASK
         digests, inputs = [each.digest for each in earlier], [each.inputs for each in earlier]
         tasks = [
@@ -152,8 +157,6 @@ class Reader:
             for at in range(0, len(pages), size)
         ]
         job = functools.partial(_examine_files, self._examiner, self._output)
-        # Workers import the main module again, which is safe only when that is our own command.
-        workers = min(os.cpu_count() or 1, _MOST_WORKERS) if self.method.source == "html" else 1
         if workers > 1 and len(pages) >= _WORTH_WORKERS:
             from sitebeacon.content.workers import map_in_workers
 

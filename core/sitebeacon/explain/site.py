@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sitebeacon import urls
 from sitebeacon.content.facts import PARTS, UNCOMPARED, differing_parts, digest_of_stream
-from sitebeacon.content.reader import Reader
+from sitebeacon.content.reader import COMMAND_WORKERS, Reader
 from sitebeacon.explain.selectors import Search, Selectors, Suggestion
 from sitebeacon.history.live_comparison import (
     Counterpart,
@@ -93,7 +93,9 @@ class Explainer:
             return listed
         taken = {page.file for page in listed.values()}
         others = [p for p in self.files if p.kind is not Kind.FILE and p.file not in taken]
-        read = Reader(self.site.url, self.site.output, others, "html", self.settings).read([])
+        read = Reader(self.site.url, self.site.output, others, "html", self.settings).read(
+            [], workers=COMMAND_WORKERS
+        )
         return listed | {
             page.url.removeprefix(self.site.url): page
             for page, facts in zip(others, read, strict=True)

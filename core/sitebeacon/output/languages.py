@@ -23,7 +23,7 @@ def alternates(
     claims = _from_generator(site, listed, complain)
     spelling: dict[str, str] = {}
     for path, each in listed.items():
-        for links in (each.facts.alternates, sitemap_links.get(path)):
+        for links in (each.facts.alternates, each.page.alternates, sitemap_links.get(path)):
             if links and path not in claims:
                 spelling = spelling or {urls.identity(path): path for path in listed}
                 if claim := _from_links(site, path, links, each.facts.language, spelling, complain):

@@ -59,10 +59,10 @@ def write(
     if len(first) > 1:
         for number, urlset in enumerate(itertools.chain(first, urlsets), 1):
             parts[part := f"{stem}-{number}.xml"] = urlset.lastmod
-            _write_both(output / part, _OPENING + urlset.xml)
-        _write_both(output / name, opening + _index(site, parts))
+            write_with_gzip(output / part, _OPENING + urlset.xml)
+        write_with_gzip(output / name, opening + _index(site, parts))
     elif first:
-        _write_both(output / name, opening + first[0].xml)
+        write_with_gzip(output / name, opening + first[0].xml)
     else:
         _remove_both(output / name)  # The schema allows no empty sitemap.
     for old in output.glob(f"{stem}-[0-9]*.xml"):
@@ -83,7 +83,7 @@ def _is_ours(path: Path) -> bool:
         return stream.read(len(_OPENING)) == _OPENING
 
 
-def _write_both(path: Path, document: bytes) -> None:
+def write_with_gzip(path: Path, document: bytes) -> None:
     # Some hosts serve x.gz in place of x, so the two must always agree.
     files.write(path, document)
     files.write(path.with_name(f"{path.name}.gz"), gzip.compress(document, 5, mtime=0))

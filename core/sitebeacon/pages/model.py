@@ -55,6 +55,8 @@ class Page(NamedTuple):
     """Written by something other than the generator, so listed only through `include`."""
     source: Path | None = None
     """The file that the author edits. Its path differs by machine, so no digest may include it."""
+    alternates: tuple[tuple[str, str], ...] = ()
+    """Pairs of a language code and the URL of its version in a site that is built separately."""
 
 
 class Site(NamedTuple):

@@ -83,13 +83,14 @@ class Pipeline:
         *,
         logged_errors: bool = False,
         progress: Progress | None = None,
+        workers: int = 1,
     ) -> WrittenBuild:
         site, job, settings = self._site, self.job, self.job.settings
         with job.log.owner_errors(), contextlib.ExitStack() as lock:
             is_own = functools.partial(site_files.is_own, site, settings, job.key_file)
             catalogue = Catalogue(site.url, Rules(site, settings, is_own))
             candidates = catalogue.screen(pages)
-            reader, facts = self._read(candidates, progress)
+            reader, facts = self._read(candidates, progress, workers)
 
             lock.enter_context(job.state.locked())
             sources, host_robots = self._find_history()
@@ -171,7 +172,9 @@ class Pipeline:
         """Whether only this machine could send for the build after its deploy."""
         return self.job.ci is None or notes.folder() is not None
 
-    def _read(self, pages: list[Page], progress: Progress | None) -> tuple[Reader, list[Facts]]:
+    def _read(
+        self, pages: list[Page], progress: Progress | None, workers: int
+    ) -> tuple[Reader, list[Facts]]:
         site, job, settings = self._site, self.job, self.job.settings
         if len(pages) > limits.SITE_URLS:
             raise SitebeaconError(
@@ -179,7 +182,7 @@ class Pipeline:
             )
         source = "body" if site.has_generator else "html"
         reader = Reader(site.url, site.output, pages, source, settings)
-        facts = reader.read(self._earlier_facts(reader.stamp), progress)
+        facts = reader.read(self._earlier_facts(reader.stamp), progress, workers)
         job.state.save(job.state.cache, cache.encode(facts, reader.stamp))
         if (css := settings.content_selector) and not reader.selects_anything(css):
             job.log.warn(f"content_selector {css!r} matches on no page, so it has no effect")

@@ -1,0 +1,83 @@
+"""Finding the site that a manifest is for, on a host that keeps several versions as mike does.
+
+mike names them in a versions.json beside their folders. The folder of an alias serves the manifest
+of its version, and with `canonical_version`, every version's manifest is for one alias's folder.
+"""
+
+import json
+import re
+from typing import NamedTuple
+
+from sitebeacon import urls
+from sitebeacon._support import http
+from sitebeacon._support.clock import Failure, OnWait, TimeBudget
+from sitebeacon.history import live
+from sitebeacon.indexnow.waiting import builds_of_commit
+from sitebeacon.manifest.model import FILE_NAME, Manifest
+
+_MOST_VERSIONS = 50
+_LOOK_SECONDS = 5.0
+_DEFAULT_VERSION = re.compile(rb'http-equiv="refresh" content="\d+; url=([^"/]{1,200})/"')
+
+Version = list[str]
+"""The URL of a version's folder, and then those of its aliases."""
+
+
+class Found(NamedTuple):
+    site: str
+    is_canonical: bool = True
+    """Whether the version that was named is the one published at `site`."""
+
+
+def find_site(
+    url: str, budget: TimeBudget, *, commit: str | None = None, on_wait: OnWait | None = None
+) -> Found:
+    """Follow the URL of a version, an alias or their root. Any other URL is its own site's.
+
+    This waits until a named version is live and, given a commit, until a version was built from it.
+    """
+    parent = url if urls.is_host_root(url) else url.rsplit("/", 2)[0] + "/"
+    root = next(filter(_versions_in, dict.fromkeys([url, parent])), None)
+    if root is None:
+        return Found(url)
+
+    def attempt() -> Found | Failure:
+        versions = _versions_in(root)
+        if url == root:
+            named = _default_first(root, versions)[: _MOST_VERSIONS if commit else 1]
+        else:
+            named = [version for version in versions if url in version] or [[url]]
+        for version in named:
+            manifest = live.fetch_manifest(version[0] + FILE_NAME, budget)
+            if not isinstance(manifest, Manifest):
+                continue
+            if commit and not builds_of_commit(manifest, commit):
+                continue
+            is_a_version = any(manifest.site in each for each in versions)
+            return Found(manifest.site, manifest.site in version) if is_a_version else Found(url)
+        return Failure(f"{url} does not serve the {'commit' if commit else 'version'} yet")
+
+    found = budget.retry(attempt, on_wait)
+    return found if isinstance(found, Found) else Found(url)
+
+
+def _look_at(url: str) -> bytes:
+    fetched = http.fetch_once(url, TimeBudget(_LOOK_SECONDS, retries=False))
+    return fetched.body if isinstance(fetched, http.Present) else b""
+
+
+def _versions_in(root: str) -> list[Version]:
+    try:
+        return [
+            [f"{root}{urls.encode_file(name)}/" for name in (entry["version"], *entry["aliases"])]
+            for entry in json.loads(_look_at(f"{root}versions.json"))
+        ]
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return []  # Other tools write a file of the same name.
+
+
+def _default_first(root: str, versions: list[Version]) -> list[Version]:
+    """The default is where `mike set-default` redirects, or else the newest that has an alias."""
+    redirect = _DEFAULT_VERSION.search(_look_at(root))
+    default = root + urls.encode(redirect[1].decode(errors="replace")) + "/" if redirect else None
+    return sorted(versions, key=lambda version: (default not in version, len(version) == 1))

@@ -1,0 +1,72 @@
+"""The build of a version whose canonical links name another version, such as mike's `dev`.
+
+It lists nothing and sends nothing, so it needs no history. It still gets a manifest for the
+canonical URL and a key file, because an alias may come to point at it without a new build.
+"""
+
+import dataclasses
+import functools
+import hashlib
+from collections.abc import Iterable
+
+from sitebeacon._support import clock
+from sitebeacon.ci import environment
+from sitebeacon.ci.policy import Plan
+from sitebeacon.content.reader import Reader
+from sitebeacon.indexnow.sender import Delivery
+from sitebeacon.manifest.model import Build, Manifest, Mode, Record
+from sitebeacon.output import navigation, site_files
+from sitebeacon.pages.model import Page, Site
+from sitebeacon.report import display
+from sitebeacon.report.model import Report
+from sitebeacon.run import notes
+from sitebeacon.run.job import Job
+from sitebeacon.selection.catalogue import Catalogue
+from sitebeacon.selection.robots import Robots
+from sitebeacon.selection.rules import Rules
+
+PLAN = Plan(Mode.NEVER, "this version's canonical links name another version", blocks_submit=True)
+
+
+@dataclasses.dataclass(frozen=True)
+class OtherVersion:
+    job: Job
+    site: Site
+    published_at: str
+
+    def write(self, pages: Iterable[Page]) -> None:
+        site, job = self.site, self.job
+        with job.log.owner_errors():
+            is_own = functools.partial(site_files.is_own, site, job.settings, job.key_file)
+            catalogue = Catalogue(site.url, Rules(site, job.settings, is_own))
+            candidates = catalogue.screen(pages)
+            reader = Reader(site.url, site.output, candidates, "body", job.settings)
+            catalogue.admit(candidates, reader.read(()), Robots())
+            records = {
+                path: Record(page.facts.fingerprint, page.facts.digest, lastmod=None, event=None)
+                for path, page in catalogue.listed.items()
+            }
+            if job.key_file:
+                job.key_file.write(site.output)
+            manifest = Manifest(site.url, self._identify(records), reader.method, records, {}, {})
+            site_files.write_manifest(site, manifest)
+            navigation.write(site.output, (self.published_at + path for path in records))
+
+    def finish(self) -> Report:
+        job = self.job
+        notes.leave(job, self.site.output, PLAN, published_at=self.published_at)
+        report = Report(job.site, None, Delivery(job.site, {}), refusal=PLAN.why)
+        display.show_report(report, job.log, in_step_summary=False)
+        return report
+
+    def _identify(self, records: dict[str, Record]) -> Build:
+        job, now = self.job, clock.now()
+        return Build(
+            id=hashlib.sha256(f"{self.published_at}{now}{records}".encode()).hexdigest()[:16],
+            sequence=1,
+            time=now,
+            commit=(job.ci and job.ci.commit) or environment.checked_out_commit(),
+            delivery=PLAN.mode,
+            has_key=job.key_file is not None,
+            veto=PLAN.why,
+        )
