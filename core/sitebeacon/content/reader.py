@@ -112,8 +112,12 @@ class Reader:
 
     def content_of(self, page: Page, data: bytes) -> Content:
         """What a fingerprint would be made from, if `data` were the page's file."""
-        facts = self._examiner._replace(wants_content=True).examine(page, data, digest_of(data))
+        facts = self.facts_of(page, data)
         return facts.content or Content(media=facts.digest)
+
+    def facts_of(self, page: Page, data: bytes) -> Facts:
+        """The page's facts with its content, if `data` were its file."""
+        return self._examiner._replace(wants_content=True).examine(page, data, digest_of(data))
 
     def selects_anything(self, css: str) -> bool:
         return any(html.select(root, css) for _, root in self._parsed(self._pages))
