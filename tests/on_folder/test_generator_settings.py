@@ -45,3 +45,15 @@ def test_a_config_for_another_folder_is_not_used_and_a_warning_says_so(site):
     assert "b.html" in site.lastmods
     site.cli("build", "public", "--config", "mkdocs.yml")
     assert "b.html" not in site.lastmods
+
+
+def test_a_new_tag_is_a_change_but_starting_to_read_front_matter_is_not(folder):
+    folder.write("docs/a.md", "---\ntags: [old]\n---\n")
+    folder.establish()
+    folder.write("mkdocs.yml", json.dumps({"site_url": folder.url}))
+    folder.append("site/a.html", "<nav>old</nav>")
+    assert folder.publish() == set()
+    folder.replace("docs/a.md", "old", "new")
+    folder.replace("site/a.html", "<nav>old", "<nav>new")
+    folder.publish()
+    assert folder.reasons == {"a.html": "changed: details"}

@@ -142,7 +142,9 @@ class Examiner(NamedTuple):
 
     def _titles(self, page: Page, heading: str, page_head: Head, text: str) -> Divided:
         """The theme has a hand in the head's title and description, so they count as a block."""
-        declared = Declared() if self.method.source == "html" else page.declared
+        declared = page.declared
+        if self.method.source == "html":  # The head shows the declared title and description.
+            declared = Declared(details=declared.details if self.method.front_matter else "")
         description = normalise.fold(self.layout.own_description(page_head) or declared.description)
         if page_head.description and description.rstrip(". ") in text:
             description = ""  # It is an excerpt, which not every theme makes.

@@ -34,6 +34,12 @@ class Method(NamedTuple):
     boilerplate: tuple[str, ...] = ()
     """The title parts and descriptions that most pages share, such as the site's name."""
     parser: str = PARSER
+    front_matter: bool = False
+    """Whether finished files were read with the front matter of their sources."""
+
+    @property
+    def has_metadata(self) -> bool:
+        return self.source != "html" or self.front_matter
 
 
 class Content(NamedTuple):

@@ -50,6 +50,8 @@ class Reader:
     ) -> None:
         self._site, self._output, self._pages = site, str(output), pages
         method = Method(source, ALGORITHM, settings.content_selector, settings.ignore_selectors)
+        if source == "html":
+            method = method._replace(front_matter=any(page.source for page in pages))
         learned = layout.learn(self._sample(method))
         self.method = method._replace(
             furniture=tuple(learned.places), boilerplate=tuple(sorted(learned.site_titles))
@@ -93,6 +95,8 @@ class Reader:
         if (method.algorithm, method.parser) != (ALGORITHM, PARSER):
             return None
         if method.source not in ("html", self.method.source):
+            return None
+        if method.front_matter and not any(page.source for page in self._pages):
             return None
         try:
             for css in filter(None, (method.content_selector, *method.ignore_selectors)):

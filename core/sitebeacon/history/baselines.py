@@ -28,7 +28,7 @@ class History:
     builds_in_use: set[str] = dataclasses.field(default_factory=set)
     """The ids of the builds whose receipts still matter."""
     has_lost_metadata: bool = False
-    """Whether a plugin made an earlier build, and the command is making this one."""
+    """Whether an earlier build could read the pages' metadata, and this one cannot."""
 
     @property
     def next_sequence(self) -> int:
@@ -59,7 +59,7 @@ def assemble(
         history.builds_in_use |= manifest.builds_in_use
         _inherit(history, manifest, backlog, state)
 
-        history.has_lost_metadata |= manifest.method.source != reader.method.source == "html"
+        history.has_lost_metadata |= manifest.method.has_metadata and not reader.method.has_metadata
         is_same_method = manifest.method == reader.method
         by_its_method = None if is_same_method else reader.by_method(manifest.method)
         baseline = Baseline(

@@ -250,6 +250,7 @@ def _method(fields: dict[str, Any]) -> Method:
         furniture=_texts(fields["furniture"]),
         boilerplate=_texts(fields["boilerplate"]),
         parser=_text(fields.get("parser", "")),
+        front_matter=fields.get("front_matter") is True,
     )
 
 
