@@ -61,6 +61,8 @@ def test_pages_that_only_look_alike_are_gone(site):
         "tags/red.html": ("Red", prose(3)),
         "ubuntu/install.html": ("Install on Ubuntu", template.format("Ubuntu")),
         "pumps/p1/spec.html": ("Specification", prose("spec", 150) + " Model one."),
+        "ferry/times.html": ("Times", "By ferry: " + prose("times", 150)),
+        "release-1.html": ("Release 1", "Version 1 is out. " + prose("release", 150)),
         "notes.html": ("Notes", prose(4)),
     }
     staying = {
@@ -78,6 +80,8 @@ def test_pages_that_only_look_alike_are_gone(site):
         "tags/blue.html": ("Blue", prose(3)),
         "debian/install.html": ("Install on Debian", template.format("Debian")),
         "pumps/p3/spec.html": ("Specification", prose("spec", 150) + " Model three."),
+        "tram/times.html": ("Times", "By tram: " + prose("times", 150)),
+        "release-2.html": ("Release 2", "Version 2 is out. " + prose("release", 150)),
         "2027/notes.html": ("Notes", prose(5)),
     }
     for file, content in (before | staying).items():
@@ -93,15 +97,16 @@ def test_pages_that_only_look_alike_are_gone(site):
 
 @pytest.fixture
 def edited(site):
-    """A site on which three pages were edited as they moved, and one only moved."""
-    for name in ("renamed", "refiled", "retitled", "same"):
+    """A site on which four pages were edited as they moved, and one only moved."""
+    for name in ("renamed", "refiled", "retitled", "anew", "same"):
         page(site, f"{name}.html", name.title(), prose(name))
     site.establish()
-    for name in ("renamed", "refiled", "retitled"):
+    for name in ("renamed", "refiled", "retitled", "anew"):
         site.delete(f"site/{name}.html")
     page(site, "other-name.html", "Renamed", prose("renamed") + " One more sentence.")
     page(site, "docs/refiled.html", "Filed anew", "In short: " + prose("refiled"))
     page(site, "new-title.html", "New title", prose("retitled"))
+    page(site, "all-new.html", "All new", prose("anew") + " Thanks.")
     move(site, "same.html", "moved.html")
     site.host.requests.clear()
     return site
@@ -116,11 +121,12 @@ def test_a_page_that_was_edited_as_it_moved_is_compared_with_the_live_one(edited
     edited.publish()
     assert removals(edited) == {
         "renamed.html": "moved -> other-name.html",
+        "anew.html": "moved -> all-new.html",
         "refiled.html": "moved -> docs/refiled.html",
         "retitled.html": "moved -> new-title.html",
         "same.html": "moved -> moved.html",
     }
-    assert pages_fetched(edited) == {"/renamed.html", "/refiled.html"}
+    assert pages_fetched(edited) == {"/renamed.html", "/refiled.html", "/anew.html"}
     assert edited.lastmods["moved.html"] == date < edited.lastmods["other-name.html"]
 
 
@@ -130,6 +136,7 @@ def test_a_laptop_build_fetches_no_page_and_says_the_same_twice(edited):
         assert broken(edited) == {
             "renamed.html": "gone",
             "refiled.html": "gone",
+            "anew.html": "gone",
             "retitled.html": "moved -> new-title.html",
             "same.html": "moved -> moved.html",
         }

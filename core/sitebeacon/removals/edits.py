@@ -1,7 +1,7 @@
 """Recognising a page that was lightly edited as it moved, by comparing it with the live page.
 
-Pages made from one template resemble each other as closely as two versions of one page do. So a
-pair needs the same title or name, and no other page nearby may resemble the removed one.
+Pages made from one template resemble each other as closely as two versions of one page do. So no
+related page may resemble the removed one, and the words that name its subject must remain.
 """
 
 import dataclasses
@@ -12,18 +12,22 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
+from sitebeacon import urls
 from sitebeacon.content.facts import Content, part_of
 from sitebeacon.manifest.model import Record
 from sitebeacon.removals.folders import MovedFolders, folders_of
 from sitebeacon.removals.moves import LONG_TEXT, Arrival, Move, is_another_listing, name_of
 
 _SAME_PAGE = 0.7
+_SAME_PAGE_UNDER_NEW_NAMES = 0.9
 _RIVAL = 0.5
-_MOST_CANDIDATES = 20
-_NEIGHBOURS = 8
+_MOST_CANDIDATES = 25
+_RELATIVES = 8
 _LONGEST_TEXT = 100_000
 # Chinese, Japanese and Thai have no spaces, so each of their characters counts as a word.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|[^\W\u0e00-\u0e7f\u3040-\u9fff]+")
+
+_Label = tuple[str, str]
 
 
 class Text(NamedTuple):
@@ -49,9 +53,9 @@ class Text(NamedTuple):
         total = len(self.shingles) + len(other.shingles)
         return 2 * len(self.shingles & other.shingles) / total if total else 0.0
 
-    def lost_its_subject(self, later: "Text") -> bool:
-        """Whether a word left both title and text, as "Ubuntu" does in a page for Debian."""
-        return bool((self.title_words & self.words) - later.title_words - later.words)
+    def loses(self, subject: frozenset[str], later: "Text") -> bool:
+        """Whether a word of its subject left the text, as "Ubuntu" does in a page for Debian."""
+        return bool((subject & self.words) - later.title_words - later.words)
 
 
 @dataclasses.dataclass
@@ -59,6 +63,7 @@ class EditFinder:
     """Every mapping is keyed by path."""
 
     listed: Collection[str]
+    live: Mapping[str, Record]
     removed: Mapping[str, Record]
     added: Mapping[str, Arrival]
     moves: Mapping[str, Move]
@@ -93,51 +98,68 @@ class EditFinder:
         return {old: Move(new, False) for old, new in pairs.items() if claims[new] == 1}
 
     def _candidates(self) -> dict[str, list[str]]:
-        """For each unpaired page, the one that its folder leads to, or else its namesakes."""
+        """For each unpaired page, the one that its folder leads to, or else its namesakes.
+
+        In a small change, every added page is a candidate.
+        """
+        is_small = max(len(self._unpaired), len(self.removed) - len(self.moves)) <= _MOST_CANDIDATES
         namesakes = defaultdict(list)
         for new in sorted(self._unpaired):
-            for label in _labels(new, self.added[new].fingerprint):
+            for label in _labels(new, self.added[new]):
                 namesakes[label].append(new)
         candidates = {}
         for old, record in self.removed.items():
             if old in self.moves or not record.fingerprint:
                 continue
-            groups = [namesakes.get(label, []) for label in _labels(old, record.fingerprint)]
+            groups = [namesakes.get(label, []) for label in _labels(old, record)]
             if (expected := self._folders.expected_path(old)) in self._unpaired:
                 candidates[old] = [expected]
+            elif is_small:
+                candidates[old] = self._some_unpaired
             elif sum(map(len, groups)) <= _MOST_CANDIDATES:
                 candidates[old] = list(dict.fromkeys(itertools.chain(*groups)))
         return candidates
 
     def _is_convincing(self, old: str, text: Text, new: str) -> bool:
         later = self._built(new)
-        if is_another_listing(old, new, self.added[new]) or text.lost_its_subject(later):
+        if is_another_listing(old, new, self.added[new]) or text.loses(text.title_words, later):
             return False
         if new == self._folders.expected_path(old) and text.title_words == later.title_words:
             return True
-        if not (text.is_long and text.likeness(later) >= _SAME_PAGE):
+        is_namesake = set(_labels(old, self.removed[old])) & set(_labels(new, self.added[new]))
+        needed = _SAME_PAGE if is_namesake else _SAME_PAGE_UNDER_NEW_NAMES
+        if not text.is_long or text.likeness(later) < needed:
             return False
-        nearby = (self._by_folder.get(_folder_of(path), []) for path in (old, new))
-        others = itertools.chain(*nearby, self._some_unpaired)
-        return all(text.likeness(self._built(path)) < _RIVAL for path in others if path != new)
+        if text.loses(_words_of_path(old) - _words_of_path(new), later):
+            return False
+        labels = {*_kinship(old, self.removed[old]), *_kinship(new, self.added[new])}
+        others = {path for label in labels for path in self._relatives.get(label, ())}
+        others = others.union(self._some_unpaired) - {new}
+        return all(text.likeness(self._built(path)) < _RIVAL for path in others)
 
     @functools.cached_property
     def _some_unpaired(self) -> list[str]:
         return sorted(self._unpaired)[:_MOST_CANDIDATES]
 
     @functools.cached_property
-    def _by_folder(self) -> dict[str, list[str]]:
-        """A few of the listed pages in each folder."""
-        pages: dict[str, list[str]] = defaultdict(list)
+    def _relatives(self) -> dict[_Label, list[str]]:
+        """A few of the listed pages that have each name, title and folder."""
+        pages: dict[_Label, list[str]] = defaultdict(list)
         for path in self.listed:
-            if len(neighbours := pages[_folder_of(path)]) < _NEIGHBOURS:
-                neighbours.append(path)
+            for label in _kinship(path, self.added.get(path) or self.live[path]):
+                if len(pages[label]) < _RELATIVES:
+                    pages[label].append(path)
         return pages
 
 
-def _labels(path: str, fingerprint: str) -> list[tuple[str, str]]:
-    return [("name", name_of(path)), ("title", part_of(fingerprint, "title"))]
+def _labels(path: str, page: Record | Arrival) -> list[_Label]:
+    return [("name", name_of(path)), ("title", part_of(page.fingerprint, "title"))]
 
 
-def _folder_of(path: str) -> str:
-    return next(folders_of(path.rstrip("/")))
+def _kinship(path: str, page: Record | Arrival) -> list[_Label]:
+    """What pages that come from one template tend to share."""
+    return [*_labels(path, page), ("folder", next(folders_of(path.rstrip("/"))))]
+
+
+def _words_of_path(path: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(urls.identity(path).lower()))

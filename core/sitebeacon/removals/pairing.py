@@ -50,7 +50,9 @@ class Pairing:
         )
         moves = finder.find()
         if self._live_pages:
-            edits = EditFinder(listed, removed, added, moves, self._read_built, self._read_live)
+            edits = EditFinder(
+                listed, live, removed, added, moves, self._read_built, self._read_live
+            )
             moves |= edits.find([old for old in removed if old not in moves and is_missing(old)])
         return moves
 
