@@ -60,3 +60,9 @@ def test_a_failure_after_the_push_exits_non_zero_with_the_replay(pages):
     pages.engine.reply = None
     pages.build()
     assert pages.sent() == {"", "a/", "b/"}
+
+
+def test_under_publish_it_sends_once(pages):
+    pages.cli("publish", "--", *pages.command)
+    assert pages.sent() == {"", "a/", "b/"}
+    assert len(pages.engine.requests) == 1
