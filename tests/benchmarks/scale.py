@@ -7,6 +7,9 @@ from sitebeacon._support.clock import TimeBudget
 from sitebeacon._support.messages import Log
 from sitebeacon.content.facts import Facts, Method
 from sitebeacon.history import diff
+from sitebeacon.history.generator_sitemap import GeneratorSitemap
+from sitebeacon.history.live import LiveSitemap
+from sitebeacon.history.sources import Sources
 from sitebeacon.history.state import State
 from sitebeacon.indexnow.key import KeyFile
 from sitebeacon.indexnow.sender import Delivery
@@ -15,6 +18,7 @@ from sitebeacon.manifest.model import FILE_NAME, Build, Manifest, Mode
 from sitebeacon.output import site_files
 from sitebeacon.output.robots_txt import HostRobots
 from sitebeacon.pages.model import Page, Site
+from sitebeacon.run import dating
 from sitebeacon.selection.catalogue import Catalogue, Listed
 from sitebeacon.settings import Settings
 from tests.support.servers import Engine, Reply
@@ -36,7 +40,12 @@ def main(count, folder):
             )
         found = diff.compare(catalogue.listed, baselines, diff.Circumstances(build, 0))
         baselines.clear()
-        site_files.write_sitemaps(site, settings, catalogue, found.pages, 0, HostRobots(), print)
+        sources = Sources(sitemap=LiveSitemap({}, is_ours=True))
+        replaced = GeneratorSitemap()
+        dating.add_first_dates(found, site, settings, catalogue, replaced, sources, 0)
+        site_files.write_sitemaps(
+            site, settings, catalogue, found.pages, 0, HostRobots(), replaced, print
+        )
         delivery = Delivery(site.url, found.pending, KeyFile.of(site.url, settings))
         delivery.send(settings, state, TimeBudget(0))
         assert len(delivery.results) == count // step

@@ -174,11 +174,12 @@ def test_moving_to_the_command_keeps_the_history(docs):
     docs.configure(theme="material")
     docs.establish()
     lastmods = docs.lastmods
-    docs.configure(theme="material", settings={"enabled": False})
     for expected in ({"c/"}, {"a/"}):
+        docs.configure(theme="material", settings={"enabled": False})
         docs.append("docs/a.md", "More.\n") if "a/" in expected else docs.pages("c")
         docs.forget()
         docs.build()
+        docs.delete("mkdocs.yml")  # Without it, the command cannot find any front matter.
         run = docs.cli("build", "site", "--site-url", docs.url)
         docs.deploy()
         assert docs.sent() == expected
