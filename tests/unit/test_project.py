@@ -13,7 +13,7 @@ from tests.support.projects import REPOSITORY
 
 LAYERS = """
     _support pages content hosts selection manifest ci history removals indexnow output
-    report run check explain cli
+    report run check explain api cli
 """
 STEPS = LAYERS.split()
 
