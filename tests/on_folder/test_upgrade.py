@@ -75,6 +75,31 @@ def test_a_page_with_the_same_bytes_is_not_fetched(unlike):
     assert fetched_pages(unlike) == {"buoys.html"}
 
 
+def test_another_html_parser_is_another_method(folder):
+    folder.establish()
+    as_if_by_another_algorithm(folder, parser="another")
+    folder.page("a.html", "<p>Edited.</p>")
+    folder.replace("site/b.html", "<body>", "<body><nav>A menu</nav>")
+    assert folder.publish() == {"a.html"}
+
+
+def test_an_edit_that_every_page_shares_is_the_themes_in_an_upgrade_too(make, release_1_0):
+    def write(built, edited=()):
+        write_site(site, edited=edited)
+        for number, name in enumerate(NAMES):
+            day = built if number else "March 3"
+            site.replace(f"site/{name}.html", "</h1>", f'</h1><p class="date">{day}, 2026</p>')
+
+    site = make(Folder)
+    write("May 21")
+    with release_1_0.installed_in(site):
+        site.establish()
+    write("May 22", edited={"buoys"})
+    pages = site.cli("diff", "site", "--json").json["pages"]
+    assert {page["url"] for page in pages if not page["shared"]} == {f"{site.url}buoys.html"}
+    assert site.publish() == {"buoys.html"}
+
+
 @pytest.mark.parametrize("where", [LAPTOP, PREVIEW], ids=["laptop", "preview"])
 def test_a_build_that_is_not_deployed_does_not_swallow_the_edit(unlike, where):
     unlike.build(**where)

@@ -13,6 +13,7 @@ from sitebeacon.explain.selectors import Suggestion
 from sitebeacon.explain.site import Explanation, PageResult
 
 _MOST_LINES = 12
+_MOST_EXAMPLES = 3
 _LONGEST_RUN = 240
 _WORDED = ("title", "text")
 _CHANGES = ("added", "changed", "removed", "unchanged")
@@ -53,9 +54,14 @@ class Presentation(NamedTuple):
     def as_lines(self, clean: Callable[[str], str]) -> Iterator[str]:
         """`clean` makes a page's words safe to print."""
         changed = [page for page in self._shown if page.change == "changed"]
-        for page in changed:
+        shared = [page for page in changed if page.is_shared]
+        examples = shared if self.shows_unchanged else shared[:_MOST_EXAMPLES]
+        for page in [*(page for page in changed if not page.is_shared), *examples]:
             yield click.style(clean(self.site + page.path), bold=True)
             yield from _page_as_lines(page, clean)
+            yield ""
+        if len(shared) > len(examples):
+            yield f"And {count(len(shared) - len(examples), 'more page')} with a shared edit."
             yield ""
         others = [page for page in self._shown if page.change != "changed"]
         for page in sorted(others, key=lambda page: page.change):
@@ -85,8 +91,13 @@ class Presentation(NamedTuple):
                 parts[part] = [edit._asdict() for edit in words.edits(old, new)]
             else:
                 parts[part] = {"removed": _only_in(old, new), "added": _only_in(new, old)}
-        url = self.site + page.path
-        return {"url": url, "change": page.change, "parts": parts, "problem": page.problem}
+        return {
+            "url": self.site + page.path,
+            "change": page.change,
+            "parts": parts,
+            "shared": page.is_shared,
+            "problem": page.problem,
+        }
 
     def _advice(self, suggestion: Suggestion) -> Iterator[str]:
         selectors, pages, silenced = suggestion
@@ -118,6 +129,8 @@ def _page_as_lines(page: PageResult, clean: Callable[[str], str]) -> Iterator[st
     for part in page.unseen:
         what = "tags, authors or other metadata" if part == "details" else "something"
         yield f"  {part:<8}{what} changed, but the page's main content does not show it"
+    if page.is_shared:
+        yield "  Others share this edit, so builds take it for the theme's and do not send it."
 
 
 def _edit_as_line(edit: words.Edit, clean: Callable[[str], str]) -> str:

@@ -9,13 +9,8 @@ from sitebeacon import urls
 from sitebeacon.content.facts import PARTS, UNCOMPARED, differing_parts, digest_of_stream
 from sitebeacon.content.reader import COMMAND_WORKERS, Reader
 from sitebeacon.explain.selectors import Search, Selectors, Suggestion
-from sitebeacon.history.live_comparison import (
-    Counterpart,
-    Differences,
-    LiveComparison,
-    LiveCopy,
-    likeliest_edits_first,
-)
+from sitebeacon.history.live_comparison import Differences, LiveComparison
+from sitebeacon.history.live_copy import Counterpart, LiveCopy, likeliest_edits_first
 from sitebeacon.history.live_pages import MISSING, LivePages
 from sitebeacon.manifest.model import Manifest
 from sitebeacon.pages.model import Kind, Page, Site
@@ -31,6 +26,8 @@ class PageResult(NamedTuple):
     """The parts whose fingerprints differ although the HTML shows no difference."""
     problem: str | None = None
     """Why the live page is missing, or is not the one that the live manifest describes."""
+    is_shared: bool = False
+    """Whether other pages have the same edit, so that a build takes it for the theme's."""
 
 
 class Explanation(NamedTuple):
@@ -75,6 +72,10 @@ class Explainer:
             for path, parts in suspects.items():
                 results[path] = self._result(path, parts, copy, ignoring(()))
             found = {path: page.differences for path, page in results.items() if page.differences}
+            if self.built is None or self.built.method.source == "html":
+                own = ignoring(()).own_edits({path: suspects[path] for path in found})
+                for path in found.keys() - own.keys():
+                    results[path] = results[path]._replace(is_shared=True)
             suggestion = Search(copy, found, ignoring).suggestion()
         return Explanation([results[path] for path in named or sorted(results)], suggestion)
 

@@ -76,7 +76,8 @@ def _body_in(holder: Element, place: _Place) -> str:
     _drop_leading(reversed(holder), place.after)
     holder.tag = "div"
     holder.attrib.clear()
-    return etree.tostring(holder, method="html", encoding=str, with_tail=False)
+    markup = etree.tostring(holder, method="html", encoding=str, with_tail=False)
+    return markup.removeprefix("<div>").removesuffix("</div>")
 
 
 def _drop_leading(elements: Iterable[Element], names: list[Name]) -> None:

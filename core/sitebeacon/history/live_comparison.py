@@ -1,112 +1,37 @@
 """Comparing live pages with built ones, with both read alike by today's method."""
 
-import contextlib
 import functools
-import heapq
-import tempfile
-import zlib
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from pathlib import Path
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from sitebeacon import urls
 from sitebeacon.content import html
-from sitebeacon.content.facts import PARTS, Content
+from sitebeacon.content.comparison import Revision, changed_parts
+from sitebeacon.content.facts import PARTS, Content, Facts
 from sitebeacon.content.reader import Reader
 from sitebeacon.history import live_body
-from sitebeacon.history.live_pages import LivePages
-from sitebeacon.pages.model import Kind, Page, Site
+from sitebeacon.history.live_copy import LiveCopy, as_finished_file
+from sitebeacon.pages.model import Kind, Page
 from sitebeacon.settings import Settings
-
-_SAMPLE_SIZE = 24
 
 Differences = dict[str, tuple[str, str]]
 """The live and the built content of each part that differs."""
 
 
-class Counterpart(NamedTuple):
-    """A built page that the live site has too."""
+class _Reading(NamedTuple):
+    """What one way of reading both copies of a page found."""
 
-    page: Page
-    built_digest: str
-    live_digest: str
-
-
-class LiveCopy:
-    """Live pages in a temporary folder, from which the live theme is learned as any other is."""
-
-    def __init__(
-        self, site: Site, pages: Mapping[str, Counterpart], source: LivePages, folder: Path
-    ) -> None:
-        self.site, self.pages, self.folder = site, pages, folder
-        self.problems: dict[str, str] = {}
-        """Why a page is no evidence of the earlier build, by path."""
-        self._source = source
-        self._saved: set[str] = set()
+    differences: Differences
+    live_fingerprint: str = ""
+    built_fingerprint: str = ""
 
     @classmethod
-    @contextlib.contextmanager
-    def temporary(
-        cls, site: Site, pages: Mapping[str, Counterpart], source: LivePages
-    ) -> Iterator["LiveCopy"]:
-        with tempfile.TemporaryDirectory(prefix="sitebeacon-") as folder:
-            yield cls(site, pages, source, Path(folder))
-
-    def __contains__(self, path: str) -> bool:
-        return path in self._saved
-
-    def download(self, paths: Iterable[str]) -> None:
-        wanted = (path for path in paths if path not in self._saved and path not in self.problems)
-        for page in self._source.fetch({path: self.pages[path].live_digest for path in wanted}):
-            if page.problem:
-                self.problems[page.path] = page.problem
-            if page.body is not None and not (page.problem and self._source.needs_exact_bytes):
-                self._save(page.path, page.body)
-
-    def files(self, path: str) -> tuple[bytes, bytes]:
-        """The live file and the built one."""
-        file = self.pages[path].page.file
-        return (self.folder / file).read_bytes(), (self.site.output / file).read_bytes()
-
-    @functools.cached_property
-    def sample(self) -> list[Page]:
-        """Pages to learn both themes from. Changed ones alone would make an edit look usual."""
-        chosen = _some(path for path, each in self.pages.items() if each.page.kind is not Kind.FILE)
-        for path in chosen:
-            page, built_digest, live_digest = self.pages[path]
-            if built_digest == live_digest:
-                self._save(path, (self.site.output / page.file).read_bytes())
-        self.download(chosen)
-        return [_bare(self.pages[path].page) for path in _some(self._saved)]
-
-    def _save(self, path: str, data: bytes) -> None:
-        file = self.folder / self.pages[path].page.file
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(data)
-        self._saved.add(path)
-
-
-def likeliest_edits_first(suspects: Mapping[str, tuple[str, ...]]) -> list[str]:
-    """Order paths, given with the parts whose fingerprints differ, for fetching under a cap.
-
-    A new method moves the same parts on many pages, so an unusual set of parts suggests an edit.
-    """
-    counts = Counter(suspects.values())
-    return sorted(suspects, key=lambda path: (counts[suspects[path]], _shuffled(path)))
-
-
-def _shuffled(path: str) -> tuple[int, str]:
-    return zlib.crc32(path.encode()), path
-
-
-def _some(paths: Iterable[str]) -> list[str]:
-    return heapq.nsmallest(_SAMPLE_SIZE, paths, key=_shuffled)
-
-
-def _bare(page: Page) -> Page:
-    """The page without what only a generator knows, so that its final HTML is read."""
-    return Page(page.file, page.url, Kind.FILE if page.kind is Kind.FILE else Kind.PAGE)
+    def of(cls, live: Facts, built: Facts, parts: Collection[str]) -> "_Reading":
+        # A page that is refused or too complex has no content, so only its bytes can be compared.
+        old, new = (facts.content or Content(media=facts.digest) for facts in (live, built))
+        if live.content is None or built.content is None:
+            return cls(_differing(old, new, PARTS))
+        return cls(_differing(old, new, parts), live.fingerprint, built.fingerprint)
 
 
 class LiveComparison:
@@ -114,69 +39,81 @@ class LiveComparison:
         self, copy: LiveCopy, reader: Reader, settings: Settings, *, whole_page: bool = False
     ) -> None:
         """`reader` is the built site's. `whole_page` compares what surrounds a page's body too."""
-        self._whole_page = whole_page
         self._copy, self._reader, self._settings = copy, reader, settings
-
-    def own_edits(self, suspects: Mapping[str, Collection[str]]) -> dict[str, tuple[str, ...]]:
-        """Give the parts that differ on each page whose own content changed."""
-        found = {path: tuple(self.differences(path, parts)) for path, parts in suspects.items()}
-        return {path: parts for path, parts in found.items() if parts}
+        self._whole_page = whole_page
+        self._readings = functools.cache(lambda path, parts: list(self._read(path, parts)))
 
     def differences(self, path: str, parts: Collection[str]) -> Differences:
         """Compare these parts of a downloaded page."""
-        page = self._copy.pages[path].page
-        live, built = self._copy.files(path)
-        if live == built:
-            return {}
-        in_final_html = functools.partial(self._in_final_html, page, live, built)
-        is_listing = page.kind is Kind.LISTING and self._copy.site.has_generator
-        bodies = live_body.in_both(page.body, live, built) if page.body else None
-        if not bodies and not is_listing:
-            return in_final_html(parts)
-
-        # The generator knows the title from metadata, which the live page shows in its head.
-        found = in_final_html({"title"}.intersection(parts))
-        if page.own_template or (page.body and not bodies) or (self._whole_page and not is_listing):
-            found |= in_final_html(parts)
-        if is_listing:
-            found |= self._in_entries(page, live, built, parts)
-        if bodies:
-            old, new = (_bare(page)._replace(body=body) for body in bodies)
-            read = self._reader.content_of
-            found |= _differing(read(old, live), read(new, built), parts)
+        found: Differences = {}
+        for reading in self._readings(path, tuple(parts)):
+            found |= reading.differences
         return {part: found[part] for part in PARTS if part in found}
+
+    def own_edits(self, suspects: Mapping[str, Collection[str]]) -> dict[str, tuple[str, ...]]:
+        """Give the parts that differ on each page, unless the edit is one that pages share."""
+        edited: set[str] = set()
+        revisions: dict[int, list[Revision]] = {}
+        for path, parts in suspects.items():
+            for number, (differences, old, new) in enumerate(self._readings(path, tuple(parts))):
+                if differences and old:
+                    revisions.setdefault(number, []).append(Revision(path, old, new))
+                elif differences:
+                    edited.add(path)
+        for alike in revisions.values():
+            edited.update(changed_parts(alike, len(self._copy.pages)))
+        return {path: tuple(self.differences(path, suspects[path])) for path in edited}
 
     def built_content(self, path: str) -> Content:
         return self._reader.content_of(self._copy.pages[path].page, self._copy.files(path)[1])
 
-    def _in_final_html(
-        self, page: Page, live: bytes, built: bytes, parts: Collection[str]
-    ) -> Differences:
-        """A part differs if it does so by the built theme, and also by each side's own."""
+    def _read(self, path: str, parts: Collection[str]) -> Iterator[_Reading]:
+        """Yield a reading of the final HTML, and then one of the body and the entries if any."""
+        page = self._copy.pages[path].page
+        live, built = self._copy.files(path)
+        is_listing = page.kind is Kind.LISTING and self._copy.site.has_generator
+        bodies = live_body.in_both(page.body, live, built) if page.body else None
+        if is_listing:
+            needs_final_html = page.own_template or (bool(page.body) and not bodies)
+        else:
+            needs_final_html = page.own_template or not bodies or self._whole_page
+        # A generator takes the title from metadata, which a live page shows only in its head.
+        in_final_html = parts if needs_final_html else {"title"}.intersection(parts)
+        finished = as_finished_file(page)
+        yield self._in_final_html(finished._replace(entries=page.entries), in_final_html, path)
+        if bodies:
+            old, new = (finished._replace(body=body) for body in bodies)
+            read = self._reader.facts_of
+            yield _Reading.of(read(old, live), read(new, built), parts)
+        if is_listing:
+            yield _Reading(self._in_entries(page, parts, path))
+
+    def _in_final_html(self, page: Page, parts: Collection[str], path: str) -> _Reading:
+        """Read both copies by the built theme and, if they differ, each by its own theme."""
         if not parts:
-            return {}
-        page = _bare(page)._replace(entries=page.entries)
-        read = self._reader.content_of
-        if not (found := _differing(read(page, live), read(page, built), parts)):
-            return {}
-        read_live, read_built = self._readers
-        by_own_theme = _differing(read_live(page, live), read_built(page, built), parts)
-        return min(by_own_theme, found, key=len)
+            return _Reading({})
+        live, built = self._copy.files(path)
+        read = self._reader.facts_of
+        by_built_theme = _Reading.of(read(page, live), read(page, built), parts)
+        if not by_built_theme.differences:
+            return by_built_theme
+        old, new = self._sampled_readers
+        by_own_theme = _Reading.of(old.facts_of(page, live), new.facts_of(page, built), parts)
+        return min(by_own_theme, by_built_theme, key=lambda reading: len(reading.differences))
 
     @functools.cached_property
-    def _readers(self) -> list[Callable[[Page, bytes], Content]]:
+    def _sampled_readers(self) -> list[Reader]:
+        """The live theme and the built one, each learned from the same pages."""
         site, source = self._copy.site, self._reader.method.source
         return [
-            Reader(site.url, folder, self._copy.sample, source, self._settings).content_of
+            Reader(site.url, folder, self._copy.sample, source, self._settings)
             for folder in (self._copy.folder, site.output)
         ]
 
-    def _in_entries(
-        self, page: Page, live: bytes, built: bytes, parts: Collection[str]
-    ) -> Differences:
+    def _in_entries(self, page: Page, parts: Collection[str], path: str) -> Differences:
         """A listing changes with the titles and URLs of its entries, and not with excerpts."""
         site = self._copy.site.url
-        shown = self._in_final_html(_bare(page), live, built, ("text", "links"))
+        shown = self._in_final_html(as_finished_file(page), ("text", "links"), path).differences
         if not shown:
             return {}
         old, new = (
@@ -184,7 +121,9 @@ class LiveComparison:
                 text=_entry_titles(page, data, site),
                 links="\n".join(url for url in links.split("\n") if url.startswith(site)),
             )
-            for data, links in zip((live, built), shown.get("links", ("", "")), strict=True)
+            for data, links in zip(
+                self._copy.files(path), shown.get("links", ("", "")), strict=True
+            )
         )
         return _differing(old, new, parts)
 

@@ -14,12 +14,8 @@ from sitebeacon.content.facts import Method, differing_parts
 from sitebeacon.content.reader import Reader
 from sitebeacon.history import live_pages
 from sitebeacon.history.diff import Baseline
-from sitebeacon.history.live_comparison import (
-    Counterpart,
-    LiveComparison,
-    LiveCopy,
-    likeliest_edits_first,
-)
+from sitebeacon.history.live_comparison import LiveComparison
+from sitebeacon.history.live_copy import Counterpart, LiveCopy, likeliest_edits_first
 from sitebeacon.history.live_pages import LivePages
 from sitebeacon.manifest.model import Manifest
 from sitebeacon.pages.model import Kind, Site
@@ -114,13 +110,15 @@ class MethodChange:
 
     def _missed_edits(self, baseline: Baseline, overwritten: Manifest) -> dict[str, Parts]:
         """Find the edits that an older release deployed while it took a new baseline."""
-        edits = {}
-        for path, (_, facts) in self.listed.items():
-            before, after = overwritten.pages.get(path), baseline.pages.get(path)
-            if before and after and before.event == after.event and after.digest == facts.digest:
-                if before.digest != facts.digest:
-                    edits[path] = differing_parts(before.fingerprint, facts.fingerprint)
-        return edits
+        unnoticed = {
+            path: record
+            for path, record in overwritten.pages.items()
+            if path in baseline.pages and baseline.pages[path].event == record.event
+        }
+        is_same = overwritten.method == self.reader.method
+        by_its_method = None if is_same else self.reader.by_method(overwritten.method)
+        earlier = Baseline(unnoticed, by_its_method=by_its_method)
+        return dict(earlier.compared_with(self.listed).verdicts)
 
     def _compare(
         self, baseline: Baseline, suspects: Mapping[str, Parts]
