@@ -29,7 +29,7 @@ def test_a_moved_folder_fails_the_build_until_its_redirects_are_pasted(docs):
     assert docs.sent() == set()
 
     maps = yaml.safe_load("\n".join(lines_to_paste(run)))
-    assert maps["guide.md"] == "docs/manual/README.md"
+    assert maps["guide/index.md"] == "docs/manual/README.md"
     docs.configure({"redirects": {"redirect_maps": maps}}, settings={"on_broken_url": "fail"})
     assert len(docs.publish("--strict")) == 6
     assert removals(docs) == {
@@ -41,11 +41,12 @@ def test_a_moved_folder_fails_the_build_until_its_redirects_are_pasted(docs):
     }
     assert kept == {"", "a%20b/"}
 
-    del maps["guide.md"]
+    assert maps["guide/a b.md"] == "docs/manual/a b.md"
+    del maps["guide/index.md"]
     docs.configure({"redirects": {"redirect_maps": maps}})
     run = docs.build()
     assert broken(docs) == {"guide/": "redirect dropped -> docs/manual/"}
-    assert lines_to_paste(run) == ["guide.md: docs/manual/README.md"]
+    assert lines_to_paste(run) == ["guide/index.md: docs/manual/README.md"]
 
 
 def test_strip_html_is_a_setting_of_the_plugin(make):
@@ -61,3 +62,12 @@ def test_the_hosts_file_is_found_among_the_docs(docs):
     docs.write("docs/_redirects", "/a /b/ 301")
     assert docs.publish() == {"a/"}
     assert removals(docs) == {"a/": "redirected -> b/"}
+
+
+def test_turning_directory_urls_on_needs_stubs_that_the_plugin_cannot_write(docs):
+    docs.configure(use_directory_urls=False).establish()
+    run = docs.configure().build()
+    assert broken(docs) == {"a.html": "moved -> a/", "b.html": "moved -> b/"}
+    assert removals(docs)["index.html"] == "unlisted"
+    stub = f'<meta http-equiv="refresh" content="0; url={docs.url}a/">'
+    assert lines_to_paste(run)[:2] == ["<!-- a.html -->", stub]

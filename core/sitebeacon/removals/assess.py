@@ -165,5 +165,6 @@ class Assessment:
             prefers_rules = provider.reads_redirects and not self._stubs
         if self.host.has_redirects_file or prefers_rules:
             left_out = (url.removeprefix(site) for url in self.catalogue.left_out)
-            return snippets.for_host(in_use=[*listed, *left_out])
+            is_caught = any(self.host.redirects.answer(site + path) for path in wanted)
+            return snippets.for_host([*listed, *left_out], has_catch_all=is_caught)
         return snippets.for_generator(generator)

@@ -63,8 +63,11 @@ class MoveFinder:
 
     def find(self) -> dict[str, Move]:
         """The moves of pages whose text is unchanged, by old path."""
-        fingerprints = [record.fingerprint for record in self.live.values()]
-        copies = Counter(key(each) for each in fingerprints for key in (_text, _title_and_text))
+        texts = {_text(record.fingerprint) for record in self.removed.values()}
+        alike = (
+            page.fingerprint for page in self.live.values() if _text(page.fingerprint) in texts
+        )
+        copies = Counter(key(each) for each in alike for key in (_text, _title_and_text))
         pairs = self._sole_pairs(_text) | self._sole_pairs(_title_and_text)
 
         # Pages that look alike are told apart by their names, once their folder is seen to move.

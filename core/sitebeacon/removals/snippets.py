@@ -1,6 +1,7 @@
 """The lines that would add the missing redirects, in the form that the site uses. Pure."""
 
 import dataclasses
+import functools
 import html
 import json
 import posixpath
@@ -36,27 +37,35 @@ class Snippets:
     """The absolute URL that each old path should redirect to."""
     listed: Mapping[str, Page]
 
-    def for_host(self, in_use: Iterable[str]) -> Snippet:
+    def for_host(self, in_use: Iterable[str], *, has_catch_all: bool = False) -> Snippet:
         """A folder gets one rule with a splat, unless a path that is `in_use` lies in it."""
         moves = {old: new for old, new in self._within_site() if new in self.listed}
-        occupied, rest = folders.count_by_folder(in_use), dict(self.wanted)
-        splats = {}
-        for shift, paths in sorted(folders.by_shift(moves).items(), key=lambda s: -len(s[1])):
-            if len(paths) > 2 and not occupied[shift.old] and shift.old not in splats:
-                old, new = (
-                    self._literal(self.site + shift.old),
-                    self._literal(self.site + shift.new),
-                )
-                splats[shift.old] = f"{old}* {new}:splat 301"
-                for path in paths:
-                    del rest[path]
-        lines = [f"{self._literal(self.site + old)} {self._literal(rest[old])} 301" for old in rest]
+        occupied = folders.count_by_folder(in_use)
+        groups = sorted(folders.by_shift(moves).items(), key=lambda group: len(group[1]))
+        splats = {s.old: s for s, paths in groups if len(paths) > 2 and not occupied[s.old]}
+
         # The first rule that matches counts, so the most specific come first.
-        lines += [splats[folder] for folder in sorted(splats, reverse=True)]
-        return Snippet("_redirects", "text", lines)
+        lines = []
+        for old, url in self.wanted.items():
+            shift = next(filter(None, map(splats.get, folders.folders_of(old))), None)
+            if shift is None or self.site + shift.apply(old) != url:
+                lines.append(f"{self._literal(self.site + old)} {self._literal(url)} 301")
+        for shift in sorted(splats.values(), reverse=True):
+            old, new = (self._literal(self.site + folder) for folder in shift)
+            lines.append(f"{old}* {new}:splat 301")
+        place = "_redirects, above its catch-all rule" if has_catch_all else "_redirects"
+        return Snippet(place, "text", lines)
 
     def for_generator(self, generator: Generator | None) -> Snippet:
         match generator:
+            case Generator.HUGO:
+                return Snippet("each page's front matter", "yaml", self._hugo_aliases())
+            case Generator.PELICAN:
+                return Snippet(
+                    "each page's metadata, for pelican-redirect", "text", self._pelican()
+                )
+            case _ if not self._can_be_sources():
+                pass
             case Generator.MKDOCS:
                 lines = [f"{_yaml(old)}: {_yaml(new)}" for old, new in self._markdown_files()]
                 place = "redirect_maps, under the redirects plugin in mkdocs.yml"
@@ -72,33 +81,51 @@ class Snippets:
                 ]
                 return Snippet("redirects in conf.py, for sphinx-reredirects", "python", lines)
             case Generator.SPHINX_WITH_REDIRAFFE:
-                lines = [
-                    f"{_quoted(_document(old) + '.rst')}: {_quoted(_document(new) + '.rst')},"
-                    for old, new in self._within_site()
-                ]
-                return Snippet("rediraffe_redirects in conf.py", "python", lines)
-            case Generator.HUGO:
-                aliases: dict[str, list[str]] = {}
-                for old, new in self._within_site():
-                    aliases.setdefault(new, []).append(_quoted(f"/{unquote(old)}"))
-                lines = [
-                    f"aliases: [{', '.join(old)}]  # in /{new}" for new, old in aliases.items()
-                ]
-                return Snippet("each page's front matter", "yaml", lines)
-            case Generator.PELICAN:
-                lines = []
-                for old, new in self._within_site():
-                    source = page.source if (page := self.listed.get(new)) else None
-                    lines += [
-                        f"# {source.name if source else new}",
-                        f"original_url: {unquote(old)}",
-                    ]
-                return Snippet("each page's metadata, for pelican-redirect", "text", lines)
+                return Snippet("rediraffe_redirects in conf.py", "python", self._rediraffe())
+        return Snippet("a new file at each old path", "html", self._stubs())
+
+    def _hugo_aliases(self) -> list[str]:
+        aliases: dict[str, list[str]] = {}
+        for old, new in self._within_site():
+            aliases.setdefault(new, []).append(_quoted(f"/{unquote(old)}"))
+        return [f"aliases: [{', '.join(old)}]  # in /{new}" for new, old in aliases.items()]
+
+    def _pelican(self) -> list[str]:
+        lines = []
+        for old, new in self._within_site():
+            source = self._source(new)
+            lines += [f"# {source.name if source else new}", f"original_url: {unquote(old)}"]
+        return lines
+
+    def _rediraffe(self) -> list[str]:
+        lines = []
+        for old, new in self._within_site():
+            source = self._source(new)
+            suffix, target = source.suffix if source else ".rst", _document(new)
+            if source and source.stem != "index":
+                target = target.removesuffix("/index")
+            lines.append(f"{_quoted(_document(old) + suffix)}: {_quoted(target + suffix)},")
+        return lines
+
+    def _stubs(self) -> list[str]:
         lines = []
         for old, url in self.wanted.items():
             tag = f'<meta http-equiv="refresh" content="0; url={html.escape(url)}">'
             lines += [f"<!-- {html.escape(_file(old))} -->", tag]
-        return Snippet("a new file at each old path", "html", lines)
+        return lines
+
+    @functools.cached_property
+    def _has_directory_urls(self) -> bool:
+        files = [page.file for page in self.listed.values() if page.file != "index.html"]
+        return 2 * sum(file.endswith("/index.html") for file in files) >= len(files)
+
+    def _can_be_sources(self) -> bool:
+        """With directory URLs, no source makes `a.html`, and a stub for `a` would replace `a/`."""
+        flat = (old for old in self.wanted if old.endswith(".html"))
+        return not self._has_directory_urls or all(old.endswith("index.html") for old in flat)
+
+    def _source(self, path: str) -> Path | None:
+        return page.source if (page := self.listed.get(path)) else None
 
     def _literal(self, url: str) -> str:
         """A path from the host's root, in which nothing reads as a wildcard."""
@@ -123,11 +150,13 @@ class Snippets:
         """A target whose source is not known is given as a URL, which the plugin takes too."""
         docs = next(filter(None, map(_docs_folder, self.listed.values())), None)
         for old, url in self.wanted.items():
-            page = self.listed.get(url.removeprefix(self.site))
-            if page and page.source and docs and page.source.is_relative_to(docs):
-                yield f"{_document(old)}.md", page.source.relative_to(docs).as_posix()
+            source, name = self._source(url.removeprefix(self.site)), _document(old)
+            if self._has_directory_urls and not (source and source.stem in ("index", "README")):
+                name = name.removesuffix("/index")
+            if source and docs and source.is_relative_to(docs):
+                yield f"{name}.md", source.relative_to(docs).as_posix()
             else:
-                yield f"{_document(old)}.md", url
+                yield f"{name}.md", url
 
 
 def _file(path: str) -> str:
@@ -137,8 +166,7 @@ def _file(path: str) -> str:
 
 def _document(path: str) -> str:
     """The name, without a suffix, of the source file from which a generator would make a path."""
-    name = unquote(path)
-    return name.rstrip("/").removesuffix(".html") or "index"
+    return _file(path).removesuffix(".html")
 
 
 def _docs_folder(page: Page) -> Path | None:
