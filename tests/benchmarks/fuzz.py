@@ -10,11 +10,18 @@ import atheris
 with atheris.instrument_imports(include=["sitebeacon", "dateutil"]):
     from sitebeacon import urls
     from sitebeacon._support import values
+    from sitebeacon.content import head
     from sitebeacon.errors import SettingsError
     from sitebeacon.history import git_log, sitemap_reader
+    from sitebeacon.hosts import providers
+    from sitebeacon.hosts.headers import Headers
+    from sitebeacon.hosts.redirects import Redirects
+    from sitebeacon.hosts.rules import HostRules
     from sitebeacon.manifest import codec
     from sitebeacon.pages import front_matter
     from sitebeacon.pages.declared import Declared
+    from sitebeacon.removals.review import Review
+    from sitebeacon.removals.routes import Router
     from sitebeacon.settings.config import Config
     from sitebeacon.settings.documents import Document
     from sitebeacon.settings.generator_config import GeneratorConfig
@@ -65,6 +72,23 @@ def log(data):
     assert found.keys() <= {"a", "b"}
 
 
+def host_rules(data):
+    site, text = "https://example.org/", data.decode(errors="replace")
+    for provider in (providers.UNKNOWN, providers.NETLIFY, providers.CLOUDFLARE):
+        redirects, headers = Redirects(text, site, provider), Headers(text, site, provider)
+        rules = HostRules(site, provider, redirects, headers, has_redirects_file=True)
+        paths = ["", "a/b/", *(urls.encode(rule.source[1:]) for rule in redirects.rules)]
+        assert rules.refusals(paths).keys() <= set(paths)
+        router = Router(REPOSITORY / "tests/fixtures/format-1/site", rules, listed=())
+        for route in Review(site, router, (), {}, {}).redirects(paths).values():
+            assert urls.normalise(route.target) == route.target
+
+
+def stub(data):
+    if target := head.redirect_in(data, "https://example.org/a/"):
+        assert urls.normalise(target) == target
+
+
 def url(data):
     text = data.decode(errors="replace")
     if resolved := urls.resolve("https://example.org/a/b", text):
@@ -95,6 +119,8 @@ TARGETS = {
     zensical_toml: b'[project]\nsite_url = "http://a/"\nplugins.sitebeacon = {max_wait = 1.5}',
     markdown: b"---\ndate: {created: 2026-03-14}\ntags: [a, 1]\nvideo: {url: a.mp4}\n---\n",
     log: b"20\0\n:1 1 c c R100\0x\0a\010\0\0::0 0 1 0 0 d AA\0x\0",
+    host_rules: b"/a/* /b/:splat 301!\n/:x/y q=1 https://h/ 200 Role=a\n/*\n X-Robots-Tag: none",
+    stub: b"<base href=/b/><meta http-equiv=refresh content=\"0; url='../c#d'\">",
     url: "https://Faß.example:443/a%2f b/../?q#f".encode(),
     date: b"Sat, 14 Mar 2026 09:30:00 +0100",
     duration: b"PT4M5S",

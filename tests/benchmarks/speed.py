@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 from tests.benchmarks import corpus
+from tests.benchmarks.moves import processor_seconds
 from tests.support.projects import REPOSITORY, Folder, MkDocs, Pelican
 from tests.support.servers import Reply
 from tests.support.sphinx_project import INDEX, Sphinx
@@ -160,6 +161,17 @@ def folder(_, sizes=(20_000, 100_000)):
                 )
 
 
+def moves(_):
+    seconds = []
+    for size in (5_000, 20_000):
+        with project(Folder) as site:
+            seconds.append(processor_seconds(site, size))
+    print(
+        f"Moving 5,000 of 20,000 pages against 1,250 of 5,000: {seconds[1] / seconds[0]:.1f} times "
+        f"the processor time ({seconds[1]:.1f} s against {seconds[0]:.1f} s)"
+    )
+
+
 def scale(_):
     with project(Folder) as site:
         small, large = (measured(site, "tests.benchmarks.scale", n, str(n)) for n in (10**5, 10**6))
@@ -170,6 +182,6 @@ def scale(_):
 
 
 if __name__ == "__main__":
-    for benchmark in (mkdocs, pelican, sphinx, folder, scale):
+    for benchmark in (mkdocs, pelican, sphinx, folder, moves, scale):
         if benchmark.__name__ in sys.argv[2:] or not sys.argv[2:]:
             benchmark(Path(sys.argv[1]).absolute() / "bin" / "python")
