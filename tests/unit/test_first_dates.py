@@ -50,7 +50,7 @@ def choose(paths, *, dated=(), entries=(), new=(), **sources):
 @pytest.mark.parametrize("first", range(len(SOURCES)), ids=SOURCES)
 def test_the_first_source_that_has_a_date_gives_it(first):
     sources = {name: {"a": 10 * n + 10} for n, name in enumerate(SOURCES) if n >= first}
-    assert choose("a", new="a", **sources) == {"a": 10 * first + 10}
+    assert choose("ab", new="a", **sources) == {"a": 10 * first + 10}
 
 
 def test_only_a_new_page_gets_the_time_of_the_build():
@@ -77,6 +77,10 @@ def test_a_shared_date_is_true_if_it_is_old_or_only_some_pages_have_it(source):
         assert choose("abc", **{source: dates}) == dates
 
 
+def test_a_site_of_one_page_has_stamps_too():
+    assert choose("a", replaced={"a": 0.5}) == {}
+
+
 def test_the_live_sitemaps_stamp_may_be_old():
     assert choose("abc", adopted=dict.fromkeys("abc", 90), commits={"a": 400}) == {"a": 400}
 
@@ -95,7 +99,7 @@ def test_a_listing_has_the_date_of_its_newest_entry():
 
 
 def test_nothing_costly_is_asked_when_every_page_has_a_date():
-    listed = {"a": Listed(Page("a", SITE + "a"), Facts("", modified=TODAY - DAY))}
+    listed = {"a": Listed(Page("a", SITE + "a"), Facts("", modified=TODAY - 9 * DAY))}
     evidence = first_dates.Evidence(*[lambda *asked: pytest.fail("it was asked")] * 4)
     records = {"a": Record("", "", None, None)}
-    assert first_dates.choose(SITE, listed, records, evidence, TODAY) == {"a": TODAY - DAY}
+    assert first_dates.choose(SITE, listed, records, evidence, TODAY) == {"a": TODAY - 9 * DAY}

@@ -49,7 +49,7 @@ def choose(
         lacking.difference_update(usable)
 
     def take_unless_stamped(dates: Dates, written: int = now) -> None:
-        take(_without_stamps(dates, lacking, written))
+        take(_without_stamps(dates, lacking, written, fewest=min(2, len(listed))))
 
     take({p: time for p in lacking if (time := listed[p].page.declared.modified) is not None})
     if lacking:
@@ -78,7 +78,7 @@ def choose(
     return dict.fromkeys(new, now) | chosen
 
 
-def _without_stamps(dates: Dates, lacking: Collection[str], written: int) -> Dates:
+def _without_stamps(dates: Dates, lacking: Collection[str], written: int, fewest: int) -> Dates:
     """Drop a recent time that nearly every page has, since it is that of a build or a checkout.
 
     Some tools stamp only the pages that declare no date, so those are also judged by themselves.
@@ -86,7 +86,7 @@ def _without_stamps(dates: Dates, lacking: Collection[str], written: int) -> Dat
     dates = {path: time for path, time in dates.items() if time >= _EARLIEST}
     for paths in (dates, lacking):
         times = sorted(dates[path] for path in paths if path in dates)
-        if len(times) < 2:
+        if len(times) < fewest:
             continue
         median = times[len(times) // 2]
         first, last = median - _ONE_BUILD, median + _ONE_BUILD

@@ -35,18 +35,12 @@ _ONE_BUILD = 3600
 
 @dataclasses.dataclass(frozen=True)
 class GeneratorSitemap:
-    locations: Mapping[str, Location] = dataclasses.field(default_factory=dict)
-    """Its entries, by the path under which each page is listed."""
+    """Each mapping is keyed by the path under which a page is listed."""
+
+    dates: Mapping[str, int] = dataclasses.field(default_factory=dict)
+    links: Mapping[str, tuple[tuple[str, str], ...]] = dataclasses.field(default_factory=dict)
     omitted: Collection[str] = ()
     is_replaced: bool = False
-
-    @property
-    def dates(self) -> dict[str, int]:
-        return sitemap_reader.dates_of(self.locations)
-
-    @property
-    def links(self) -> dict[str, tuple[tuple[str, str], ...]]:
-        return {path: each.alternates for path, each in self.locations.items() if each.alternates}
 
     @property
     def digests_to_keep(self) -> list[str] | None:
@@ -61,7 +55,7 @@ def dates_in(site: Site, settings: Settings, catalogue: Catalogue) -> dict[str, 
     except InvalidSitemap:
         return {}
     locations = sitemap_reader.by_path(site.url, found[1].locations) if found else {}
-    return sitemap_reader.dates_of(urls.respelled(locations, catalogue.listed))
+    return urls.respelled(sitemap_reader.dates_of(locations), catalogue.listed)
 
 
 def apply(
@@ -106,7 +100,10 @@ def apply(
         catalogue.left_out[site.url + path] = OMITTED
         del listed[path]
     is_replaced = file.name.removesuffix(".gz") == settings.sitemap_file
-    return GeneratorSitemap(locations, omitted, is_replaced)
+    # The catalogue's own strings become the keys, so that a large sitemap's can be freed.
+    kept = {path: locations[path] for path in listed if path in locations}
+    links = {path: each.alternates for path, each in kept.items() if each.alternates}
+    return GeneratorSitemap(sitemap_reader.dates_of(kept), links, omitted, is_replaced)
 
 
 def _find(site: Site, settings: Settings) -> tuple[Path, SitemapFile] | None:

@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import functools
 import io
 import zlib
 from collections.abc import Iterable, Mapping
@@ -18,6 +17,7 @@ NAMESPACE = "http://www.sitemaps.org/schemas/sitemap/0.9"
 MARK = "Written by sitebeacon"
 REPLACEMENT_MARK = "It replaces the generator's sitemap. Digests of the paths which that omitted:"
 TOO_LARGE = f"it is over {limits.SITEMAP_BYTES // limits.MB} MB"
+_ENTRIES_HELD = 100
 _MOST_ELEMENTS = 60 * limits.SITEMAP_URLS
 
 
@@ -63,13 +63,11 @@ def by_path(site: str, locations: Iterable[Location]) -> dict[str, Location]:
 
 def dates_of(locations: Mapping[str, Location]) -> dict[str, int]:
     """The time of each entry that has a valid one."""
-    moment = functools.cache(values.moment)
-    dates = {}
-    for path, location in locations.items():
-        if location.lastmod:
-            with contextlib.suppress(ValueError):
-                dates[path] = moment(location.lastmod)
-    return dates
+    times: dict[str | None, int] = {}
+    for text in {location.lastmod for location in locations.values()} - {None}:
+        with contextlib.suppress(ValueError):
+            times[text] = values.moment(text)
+    return {path: times[each.lastmod] for path, each in locations.items() if each.lastmod in times}
 
 
 def parse(data: bytes) -> SitemapFile | None:
@@ -115,8 +113,7 @@ def _gunzip(data: bytes) -> bytes:
 def _parse_xml(data: bytes) -> SitemapFile | None:
     if data.count(b"<") > 2 * _MOST_ELEMENTS:
         raise InvalidSitemap("it has far more elements than a sitemap can")
-    events = etree.iterparse(io.BytesIO(data), ("start", "end"), resolve_entities=False)
-    _, root = next(events)
+    _, root = next(etree.iterparse(io.BytesIO(data), ("start",), resolve_entities=False))
     namespace, _, name = str(root.tag).lstrip("{").rpartition("}")
     if name not in ("urlset", "sitemapindex"):
         if name in ("rss", "feed"):
@@ -125,12 +122,13 @@ def _parse_xml(data: bytes) -> SitemapFile | None:
     if root.getroottree().docinfo.doctype:
         raise InvalidSitemap("it declares a DOCTYPE or entities, which no sitemap needs")
     locations = []
-    for event, entry in events:
-        if event == "end" and entry.getparent() is root:
-            locations.append(_location(entry))
-            root.remove(entry)
-            if len(locations) > 10 * limits.SITEMAP_URLS:
-                raise InvalidSitemap(f"it lists far more than {limits.SITEMAP_URLS:,} URLs")
+    tags = ("{*}url", "{*}sitemap")
+    for _, entry in etree.iterparse(io.BytesIO(data), tag=tags, resolve_entities=False):
+        locations.append(_location(entry))
+        if len(locations) % _ENTRIES_HELD == 0 and (parent := entry.getparent()) is not None:
+            del parent[: parent.index(entry)]
+        if len(locations) > 10 * limits.SITEMAP_URLS:
+            raise InvalidSitemap(f"it lists far more than {limits.SITEMAP_URLS:,} URLs")
     return SitemapFile(locations, name == "sitemapindex", namespace=namespace or None)
 
 
