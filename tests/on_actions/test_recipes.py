@@ -8,8 +8,11 @@ import pytest
 
 from tests.support.projects import REPOSITORY, MkDocs
 
-PAGE = (REPOSITORY / "docs" / "deploying.md").read_text(encoding="utf-8")
-RECIPES = dict(re.findall(r"```yaml\n# (\S+)\n(.*?)```", PAGE, re.DOTALL))
+PAGES = [
+    (REPOSITORY / "docs" / name).read_text("utf-8") for name in ("deploying.md", "redirects.md")
+]
+EVERY_RECIPE = re.findall(r"```yaml\n# (\S+)\n(.*?)```", "".join(PAGES), re.DOTALL)
+RECIPES = dict(EVERY_RECIPE)
 WORKFLOWS = [name for name in RECIPES if name.startswith(".github")]
 SCHEMAS = {".github": "github-workflows", ".gitlab-ci.yml": "gitlab-ci"}
 
@@ -42,9 +45,9 @@ def watch_the_live_page(project, file):
     return seen
 
 
-@pytest.mark.parametrize("name", RECIPES)
-def test_a_recipe_fits_its_services_schema(folder, name):
-    folder.write(name, RECIPES[name].encode())
+@pytest.mark.parametrize(("name", "text"), EVERY_RECIPE, ids=[name for name, _ in EVERY_RECIPE])
+def test_a_recipe_fits_its_services_schema(folder, name, text):
+    folder.write(name, text.encode())
     schema = f"vendor.{SCHEMAS[name.partition('/')[0]]}"
     assert "ok" in folder.run("check_jsonschema", "--builtin-schema", schema, name).stdout
 
@@ -57,7 +60,7 @@ def test_the_workflows_pass_actionlint(folder, require):
     for name in WORKFLOWS:
         folder.write(name, re.sub(r"OWNER/\S+", "./action", RECIPES[name]).encode())
     lint = subprocess.run(["actionlint"], cwd=folder.root, capture_output=True, check=False)
-    assert len(WORKFLOWS) == 3
+    assert len(WORKFLOWS) == 4
     assert (lint.returncode, lint.stdout + lint.stderr) == (0, b"")
 
 
@@ -102,3 +105,11 @@ def test_a_deployment_that_the_host_built(folder, act):
     assert folder.sent() == set()
     announce("Production", commit)
     assert folder.sent() == {"a.html"}
+
+
+def test_a_pull_request_that_breaks_a_url_fails_without_a_key(docs, act):
+    docs.delete("docs/b.md")
+    follow(docs, "urls")
+    with pytest.raises(AssertionError, match="1 URL will stop working"):  # The job fails.
+        act(docs, "pull_request", {"pull_request": {"number": 1, "head": {"ref": "fork"}}})
+    assert docs.sent() == set()
