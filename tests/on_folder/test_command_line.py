@@ -177,12 +177,43 @@ def test_status_says_what_happened_to_each_url_and_why(folder):
     assert rows("site", "--url", "/shy") == left_out
     assert rows("site", "--url", "/")[""][0] == "unchanged"
     assert rows("site", "--url", "nowhere")["nowhere"][0] == "not listed"
-    assert f"{folder.url}a.html\tchanged: links\towed" in folder.cli("status", "site").stdout
+    assert folder.cli("status", "site", "--url", "a").stdout == (
+        f"{folder.url}a.html: changed: links\n  pending: submit is set to never\n"
+    )
     folder.forget()
     assert rows(folder.url) == changed | removed
     assert rows(folder.url + "a.html") == changed
     folder.cli("submit", "site")
     assert rows("site")["a.html"][2] == "sent"
+
+
+def test_status_leads_with_the_changes_and_says_the_rest_once(folder):
+    for number in range(17):
+        folder.page(f"shy{number:02}.html", head='<meta name="robots" content="noindex">')
+    folder.establish()
+    folder.page("a.html", "<p>Edited.</p>")
+    folder.pages("longer").publish(GITHUB_ACTIONS="true", GITHUB_EVENT_NAME="pull_request")
+    assert folder.cli("status", "site").stdout.splitlines() == [
+        f"{'URL':{len(folder.url)}}             Change         Result",
+        f"{folder.url}a.html       changed: text  pending",
+        f"{folder.url}longer.html  added          pending",
+        "",
+        "pending: GitHub Actions is building a pull request. A production build will send them",
+        "",
+        f"{folder.url} has 4 pages in its sitemap, built 2026-12-26T12:00:00+00:00.",
+        "Left out (17; --json lists them all):",
+        "  it is marked noindex  shy00.html, shy01.html and 15 more",
+    ]
+
+
+def test_a_plugins_setting_of_never_does_not_stop_an_explicit_submit(folder):
+    config = (
+        f"site_name: Docs\nsite_url: {folder.url}\nplugins:\n- sitebeacon:\n    submit: never\n"
+    )
+    folder.write("mkdocs.yml", config)
+    assert folder.establish() == set()
+    folder.cli("submit", "site")
+    assert len(folder.sent()) == 3
 
 
 def test_status_does_not_call_a_change_sent_that_was_only_handed_over(folder):
@@ -242,7 +273,8 @@ def test_a_terminal_gets_tables_and_progress(folder, no_color, is_coloured):
     assert "Reading pages" in progress
     assert bool(re.search(r"\x1b\[(\d+;)*3\d[;m]", progress)) == is_coloured
     assert "s left: " in on_terminal("sitebeacon", "submit", "site", "--max-wait", "1")
-    assert re.search(r"URL.*Why.*Fate.*\n.*─", on_terminal("sitebeacon", "status", "site"))
+    table = on_terminal("sitebeacon", "submit", "site", "--dry-run")
+    assert re.search(r"URL.*Reason.*\n.*─", table)
 
 
 def test_ctrl_c_is_clean(folder):

@@ -1,12 +1,10 @@
 """`sitebeacon status`."""
 
-from collections import Counter
 from pathlib import Path
 
 import click
 
 from sitebeacon._support import values
-from sitebeacon._support.messages import count
 from sitebeacon.cli import terminal
 from sitebeacon.cli.options import settings_options
 from sitebeacon.settings.config import Config
@@ -35,7 +33,7 @@ def status(
       sitebeacon status https://example.org/ --json
     """
     from sitebeacon.cli.target import Target, read_manifest
-    from sitebeacon.report.model import in_plain_words
+    from sitebeacon.report import status_text
     from sitebeacon.report.status import Status
     from sitebeacon.run.job import Job
 
@@ -44,7 +42,7 @@ def status(
     target = Target.find(argument, Config.read(config), flags)
     manifest = target.manifest or read_manifest(target.site)
     if manifest.site != target.site and target.site.startswith(manifest.site):
-        url = url or argument  # it named a page
+        url = url or argument  # The argument names a page.
     target = target._replace(site=manifest.site)
     job = Job.start(manifest.site, target.settings, terminal.show)
     log, found = job.log, Status(manifest, job.state)
@@ -65,20 +63,8 @@ def status(
         }
         terminal.print_json(document, log)
     else:
-        kinds = "".join(f", {n} {kind}" for kind, n in Counter(r.change for r in rows).items())
-        heading = f"{manifest.site}, built {values.w3c(build.time)}"
-        terminal.print_line(f"{heading}: {count(len(manifest.pages), 'page')} listed{kinds}")
-        cells = (
-            (
-                row.url,
-                row.description,
-                f"{in_plain_words(row.fate)}: {row.why}" if row.fate else row.change,
-            )
-            for row in rows
-        )
-        terminal.print_table(("URL", "Why", "Fate"), cells, log)
-        notes = ((str(p.get("url")), str(p.get("problem"))) for p in problems)
-        terminal.print_table(("URL", "Problem"), notes, log)
+        lines = status_text.of_page(rows, log) if url else status_text.of_site(manifest, rows, log)
+        terminal.print_line("\n".join([*lines, *status_text.of_problems(problems, log)]))
     if not found.has_report:
         log.info("only the machine that built the site knows which pages it left out")
     log.flush()

@@ -46,7 +46,8 @@ class Target(NamedTuple):
             ):
                 state_dir = beside
         recorded = State(state_dir, site, Log(None, print)).recorded_settings()
-        settings = config.settings(flags, recorded)
+        # A plugin's `submit: never` is about its builds, and does not stop the owner's command.
+        settings = config.settings(flags, recorded | {"submit": Settings.submit})
         if folder is None and isinstance(output := recorded.get("output"), str):
             folder = Path(output)
         elif folder is None and config.generator:

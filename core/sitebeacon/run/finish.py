@@ -117,7 +117,9 @@ class WrittenBuild:
         delivery = Delivery(job.site, self.manifest.pending, job.key_file)
         failures = self.manifest.build.failures
         if plan.mode is Mode.NEVER:
-            delivery.settle(Outcome.PENDING, plan.why)
+            is_preview = plan.blocks_submit and not plan.is_history
+            later = ". A production build will send them" if is_preview else ""
+            delivery.settle(Outcome.PENDING, plan.why + later)
         elif plan.mode is Mode.AFTER_DEPLOY:
             is_automatic = plan.sends_after_push or notes.folder()
             why = (

@@ -1,0 +1,65 @@
+"""The text of `sitebeacon status`: what changed, in columns, and a summary of the rest."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from sitebeacon._support import values
+from sitebeacon._support.messages import Log, count
+from sitebeacon.indexnow.sender import Outcome
+from sitebeacon.manifest.model import Manifest
+from sitebeacon.report.model import Row, in_plain_words
+from sitebeacon.report.status import LEFT_OUT
+
+_EXAMPLES = 2
+_WIDEST_COLUMN = 80
+_URL = re.compile(r"https?://\S+")
+
+
+def of_site(manifest: Manifest, rows: Sequence[Row], log: Log) -> Iterator[str]:
+    changes = [row for row in rows if row.change != LEFT_OUT]
+    if changes:
+        cells = [(row.url, row.description, in_plain_words(row.fate)) for row in changes]
+        yield from _columns([("URL", "Change", "Result"), *cells], log)
+        results = dict.fromkeys((row.fate, row.why) for row in changes if row.fate != Outcome.SENT)
+        if results:
+            yield ""
+        yield from (log.clean(f"{in_plain_words(fate)}: {why}") for fate, why in results)
+    else:
+        yield "Nothing changed, and nothing is pending."
+    listed = count(len(manifest.pages), "page")
+    yield f"\n{manifest.site} has {listed} in its sitemap, built {values.w3c(manifest.build.time)}."
+
+    left_out: dict[str, list[str]] = {}
+    for row in (row for row in rows if row.change == LEFT_OUT):
+        path = row.url.removeprefix(manifest.site) or row.url
+        left_out.setdefault(_URL.sub("another address", row.reason), []).append(path)
+    if left_out:
+        yield f"Left out ({sum(map(len, left_out.values())):,}; --json lists them all):"
+        groups = sorted(left_out.items(), key=lambda group: -len(group[1]))
+        yield from _columns([(f"  {why}", _examples(paths)) for why, paths in groups], log)
+
+
+def of_page(rows: Sequence[Row], log: Log) -> Iterator[str]:
+    for row in rows:
+        change = row.description if row.fate else f"{row.change}: {row.reason}"
+        yield log.clean(f"{row.url}: {change}")
+        if row.fate:
+            yield log.clean(f"  {in_plain_words(row.fate)}: {row.why}")
+
+
+def of_problems(problems: Sequence[Mapping[str, object]], log: Log) -> Iterator[str]:
+    if problems:
+        yield "Problems:"
+        yield from _columns([(f"  {p.get('url')}", str(p.get("problem"))) for p in problems], log)
+
+
+def _examples(paths: Sequence[str]) -> str:
+    more = f" and {len(paths) - _EXAMPLES:,} more" if len(paths) > _EXAMPLES else ""
+    return ", ".join(paths[:_EXAMPLES]) + more
+
+
+def _columns(rows: Sequence[Sequence[str]], log: Log) -> Iterator[str]:
+    cleaned = [list(map(log.clean, row)) for row in rows]
+    widths = [min(max(map(len, column)), _WIDEST_COLUMN) for column in zip(*cleaned, strict=True)]
+    for row in cleaned:
+        yield "  ".join(map(str.ljust, row, widths)).rstrip()
