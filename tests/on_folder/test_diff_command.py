@@ -132,3 +132,17 @@ def test_edits_to_many_pages_do_not_suggest_ignoring_the_content(make):
     run = diff(site, "--json")
     assert run.json["counts"]["changed"] == len(NAMES)
     assert run.json["ignore_selectors"] is None
+
+
+def test_a_host_that_asks_for_fewer_requests_gets_them_and_the_list_stays_short(folder):
+    names = [f"p{n}" for n in range(20)]
+    folder.pages(*names).establish()
+    for name in names:
+        folder.page(f"{name}.html", "<p>Edited.</p>")
+        folder.host.replies[f"/{name}.html"] = Reply(429)
+    folder.host.requests.clear()
+    lines = diff(folder, status=1).stdout.splitlines()
+    assert "(429)" in lines[0]
+    assert "and 8 more" in lines[-3]
+    assert lines[-1].endswith("3 unchanged, 20 not compared")
+    assert len(folder.host.requests) <= 5

@@ -27,6 +27,10 @@ def digests(number):
     return {f"{n}.html": digest_of(PAGE) for n in range(number)}
 
 
+def verified(live, number):
+    return {page.path: page.body for page in live.fetch(digests(number)) if not page.problem}
+
+
 def problems(host, number):
     return [page.problem for page in LivePages(host.url, TimeBudget(30)).fetch(digests(number))]
 
@@ -34,7 +38,7 @@ def problems(host, number):
 def test_only_a_page_with_the_recorded_digest_is_given(host):
     host.replies["/1.html"] = Reply(200, PAGE.replace(b"noon", b"dusk"))
     host.replies["/2.html"] = Reply(301, headers={"Location": "/2"})
-    found = LivePages(host.url, TimeBudget(0)).verified(digests(3))
+    found = verified(LivePages(host.url, TimeBudget(0)), 3)
     assert found == {"0.html": PAGE, "2.html": PAGE}
 
 
@@ -49,7 +53,7 @@ def test_only_a_page_with_the_recorded_digest_is_given(host):
 )
 def test_a_block_that_the_host_inserts_is_taken_out(host, served):
     host.missing = Reply(200, served)
-    assert LivePages(host.url, TimeBudget(0)).verified(digests(1)) == {"0.html": PAGE}
+    assert verified(LivePages(host.url, TimeBudget(0)), 1) == {"0.html": PAGE}
 
 
 @pytest.mark.parametrize(
@@ -88,7 +92,7 @@ def test_a_few_requests_run_at_once_and_no_more(host):
 def test_the_cap_holds_across_calls(host, monkeypatch):
     monkeypatch.setattr(limits, "LIVE_PAGES", 5)
     live = LivePages(host.url, TimeBudget(30))
-    assert len(live.verified(digests(3))) == 3
+    assert len(verified(live, 3)) == 3
     assert [page.problem for page in live.fetch(digests(3))] == [None, None, PAST_THE_CAP]
     assert len(host.requests) == 5
 
@@ -103,3 +107,10 @@ def test_a_host_that_rewrites_every_page_is_not_asked_for_them_all(host):
     host.missing = Reply(200, PAGE.replace(b'"', b"'"))
     assert set(problems(host, 100)) == {OTHER_BYTES}
     assert len(host.requests) < 30
+
+
+def test_no_request_starts_once_the_time_is_up(host, monkeypatch):
+    monkeypatch.setattr("sitebeacon.history.live_pages._LEAST_SECONDS", -1.0)
+    monkeypatch.setattr(TimeBudget, "left", -1.0)
+    assert set(problems(host, 3)) == {"max_wait ran out"}
+    assert not host.requests

@@ -63,17 +63,24 @@ class Presentation(NamedTuple):
         if len(shared) > len(examples):
             yield f"And {count(len(shared) - len(examples), 'more page')} with a shared edit."
             yield ""
-        others = [page for page in self._shown if page.change != "changed"]
-        for page in sorted(others, key=lambda page: page.change):
-            why = f" ({page.problem})" if page.change == "unknown" else ""
-            yield clean(f"{page.change:<9} {self.site}{page.path}{why}")
-        if others:
+        if others := list(self._other_pages()):
+            yield from map(clean, others)
             yield ""
         if suggestion := self.explanation.suggestion:
             yield from map(clean, self._advice(suggestion))
         totals = ", ".join(f"{self._counts[change]:,} {change}" for change in _CHANGES)
         unknown = self._counts["unknown"]
         yield f"{self.site}: {totals}" + (f", {unknown:,} not compared" if unknown else "")
+
+    def _other_pages(self) -> Iterator[str]:
+        for change in ("added", "removed", "unchanged"):
+            pages = (page for page in self._shown if page.change == change)
+            yield from (f"{change:<9} {self.site}{page.path}" for page in pages)
+        unknown = [page for page in self._shown if page.change == "unknown"]
+        for page in unknown[:_MOST_LINES]:
+            yield f"unknown   {self.site}{page.path} ({page.problem})"
+        if len(unknown) > _MOST_LINES:
+            yield f"unknown   and {len(unknown) - _MOST_LINES:,} more, which you can name as PAGE"
 
     @property
     def _counts(self) -> Counter[str]:

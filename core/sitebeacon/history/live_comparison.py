@@ -27,8 +27,10 @@ class _Reading(NamedTuple):
 
     @classmethod
     def of(cls, live: Facts, built: Facts, parts: Collection[str]) -> "_Reading":
-        # A page that is refused or too complex has no content, so only its bytes can be compared.
-        old, new = (facts.content or Content(media=facts.digest) for facts in (live, built))
+        # A file that is not HTML or is too complex has no content. Only its bytes can be compared.
+        old, new = (
+            facts.content or Content(media=f"file {facts.digest}") for facts in (live, built)
+        )
         if live.content is None or built.content is None:
             return cls(_differing(old, new, PARTS))
         return cls(_differing(old, new, parts), live.fingerprint, built.fingerprint)

@@ -45,11 +45,6 @@ class LivePages:
         self._has_succeeded = False
         self._why_stopped: str | None = None
 
-    def verified(self, digests: Mapping[str, str]) -> dict[str, bytes]:
-        """The live bytes of each path whose file still has the given digest."""
-        pages = self.fetch(digests)
-        return {page.path: page.body for page in pages if page.body and not page.problem}
-
     def fetch(self, digests: Mapping[str, str]) -> Iterator[LivePage]:
         """Yield a result for every path, in order. Put first the paths that matter most."""
         waiting: collections.deque[Future[LivePage]] = collections.deque()
