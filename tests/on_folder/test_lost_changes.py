@@ -101,6 +101,16 @@ def test_submit_sends_for_a_build_that_was_overtaken(site, how):
     assert site.sent() == {"a.html", "b.html"}
 
 
+def test_a_failed_wait_for_a_commit_is_remembered_by_the_machine_that_built_it(site):
+    edit(site, "a")
+    site.publish("--submit", "after-deploy", **github("abcd1234"))
+    site.host.replies[MANIFEST] = Reply(503)
+    site.cli("submit", site.url, "--commit", "abcd", status=1)
+    site.host.replies.clear()
+    site.build()
+    assert site.sent() == {"a.html"}
+
+
 def test_a_job_on_the_hosts_production_branch_sends_and_one_on_another_does_not(site):
     edit(site, "a")
     netlify = {"NETLIFY": "true", "CONTEXT": "production", "BRANCH": "production"}

@@ -13,7 +13,7 @@ from sitebeacon.content.facts import digest_of
 from sitebeacon.errors import SitebeaconError
 from sitebeacon.history.pending import Backlog, Deploy, Receipts, backlog_of
 from sitebeacon.manifest import codec
-from sitebeacon.manifest.model import FILE_NAME, Manifest, Pending
+from sitebeacon.manifest.model import FILE_NAME, Build, Manifest, Pending
 
 REPORT = "report.json"
 _LOCK_SECONDS = 900
@@ -80,9 +80,10 @@ class State:
     def recorded_settings(self) -> dict[str, object]:
         return read_json(self._folder / "settings.json")
 
-    def record_build(self, build: str, *, is_local: bool) -> None:
+    def record_build(self, build: Build, *, is_local: bool) -> None:
         """Note a build that has not sent. A local one is sent from this machine or not at all."""
-        self.save(self._folder / ("local-builds" if is_local else "ci-builds") / build, b"")
+        folder = self._folder / ("local-builds" if is_local else "ci-builds")
+        self.save(folder / build.id, (build.commit or "").encode())
 
     def record_attempt(self, build: str) -> None:
         """Note that this machine has begun to send for a build, after its deploy."""
@@ -92,9 +93,11 @@ class State:
     def local_builds(self) -> set[str]:
         return {file.name for file in self._files("local-builds")}
 
-    @property
-    def ci_builds(self) -> set[str]:
-        return {file.name for file in self._files("ci-builds")}
+    def ci_builds(self, commit: str = "") -> set[str]:
+        """Give the builds that CI made here, of one commit or of any."""
+        start = commit.lower().encode()
+        builds = self._files("ci-builds")
+        return {file.name for file in builds if (read_bytes(file) or b"").lower().startswith(start)}
 
     @property
     def attempted_builds(self) -> set[str]:

@@ -29,9 +29,10 @@ class Awaited:
             if found.site != self.site:
                 return Failure(f"{url} was built for {found.site}", is_temporary=is_coming)
             return self._compare(found)
-        if isinstance(found, http.Absent) or http.seems_absent(found):
+        if isinstance(found, http.Absent):
             return Failure(f"{url} is not there")
-        return Failure(found.why) if isinstance(found, live.Damaged) and is_coming else found
+        may_pass = found.may_be_absent or (isinstance(found, live.Damaged) and is_coming)
+        return Failure(found.why) if may_pass else found
 
     def _compare(self, manifest: Manifest) -> Manifest | Failure:
         build, served = self.build, manifest.build

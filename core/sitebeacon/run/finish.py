@@ -106,7 +106,7 @@ class WrittenBuild:
         if plan.sends_after_push:
             state.record_attempt(build.id)
         elif plan.mode is not Mode.BUILD:
-            state.record_build(build.id, is_local=self.is_local)
+            state.record_build(build, is_local=self.is_local)
         with (self.site.output / FILE_NAME).open("rb") as written:
             state.save(state.last_build, written)
         state.record_settings(self.job.settings.for_submit(self.site.output))

@@ -97,7 +97,7 @@ class Submission:
         if self._live and manifest and manifest.build.delivery is Mode.AFTER_DEPLOY:
             self._delivery = Delivery(job.site, self._backlog(manifest))
             if self._delivery.due:
-                job.state.record_build(manifest.build.id, is_local=True)
+                job.state.record_build(manifest.build, is_local=True)
                 self._delivery.fail(why)
                 return self._report()
         return Report(job.site, built.build if built else None, Delivery(job.site, {}), refusal=why)
@@ -150,8 +150,11 @@ class Submission:
         self._delivery.send(job.settings, job.state, self._budget, self.on_wait)
 
     def _wait_for_deploy(self) -> bool:
-        if self._own and not self.request.dry_run:
-            self.job.state.record_attempt(self._own.build.id)
+        state, commit = self.job.state, self.request.commit
+        # If the wait fails, the next build here must not take these builds for sent.
+        awaited = {self._own.build.id} if self._own else state.ci_builds(commit) if commit else ()
+        for build in () if self.request.dry_run else awaited:
+            state.record_attempt(build)
         found = self._awaited.wait(self._budget, self.on_wait)
         if isinstance(found, Failure):
             remedy = ". Check the deploy, or raise max_wait" if found.is_temporary else ""
@@ -167,7 +170,7 @@ class Submission:
         if commit := self.request.commit or (ci and ci.commit):
             asked.update(builds_of_commit(manifest, commit))
         else:  # Nothing says which of this machine's builds the job is about.
-            asked.update(state.ci_builds)
+            asked.update(state.ci_builds())
         changes = state.backlog(manifest, Deploy.LIVE, asked).pending
         if own and own.build.id != manifest.build.id:
             for path, change in state.backlog(own, Deploy.LIVE, asked).pending.items():
