@@ -1,7 +1,6 @@
 """The pages that Sphinx writes, as sitebeacon's `Page`s."""
 
 import dataclasses
-import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -31,8 +30,8 @@ class Collector:
 
     def __init__(self, builder: StandaloneHTMLBuilder, app: Sphinx) -> None:
         self._builder, self._config = builder, app.config
-        self._output = os.path.join(app.outdir, "")
-        self._renderings = Renderings(Path(app.doctreedir), Path(app.outdir), builder.name)
+        self._output = Path(app.outdir)
+        self._renderings = Renderings(Path(app.doctreedir), self._output, builder.name)
         self._template_folders = [Path(app.confdir, path) for path in app.config.templates_path]
         self._translations = _sphinx_sitemap.translations(app)
         self._other_pages: dict[str, Page] = {}
@@ -71,9 +70,10 @@ class Collector:
         """Sphinx leaves the page of a deleted document, unless a redirect has taken its place."""
         stale = []
         for rendering in self._renderings.other_than(self._builder.env.found_docs):
-            file = Path(self._builder.get_outfilename(rendering.document))
+            name = self._page(rendering.document).file
+            file = self._output / name
             if file.is_file() and rendering.body.encode(errors="replace") in file.read_bytes():
-                stale.append(self._page(rendering.document).file)
+                stale.append(name)
             else:
                 self._renderings.forget(rendering.document)
         if stale:
@@ -84,10 +84,13 @@ class Collector:
             )
 
     def _page(self, name: str, left_out: str | None = None) -> Page:
-        path = os.fspath(self._builder.get_outfilename(name))
-        file = path.removeprefix(self._output).replace(os.sep, "/")
-        url = self._builder.get_target_uri(name)
-        link = unquote(url) if self._builder.name == "dirhtml" else file
+        url, suffix = self._builder.get_target_uri(name), self._builder.out_suffix
+        # The builder could name the file, but its pathlib calls cost more than all else here.
+        if self._builder.name == "dirhtml":
+            link = unquote(url)
+            file = f"{link}index{suffix}"
+        else:
+            link = file = name + suffix
         left_out = left_out or _sphinx_sitemap.refusal(self._config, link)
         alternates = {language: site + url for language, site in self._translations.items()}
         return Page(file=file, url=url, kind="page", alternates=alternates, left_out=left_out)

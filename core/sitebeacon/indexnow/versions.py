@@ -38,7 +38,7 @@ def find_site(
     """
     parent = url if urls.is_host_root(url) else url.rsplit("/", 2)[0] + "/"
     root = next(filter(_versions_in, dict.fromkeys([url, parent])), None)
-    if root is None:
+    if root is None or (root == url and _is_a_site(root, budget)):
         return Found(url)
 
     def attempt() -> Found | Failure:
@@ -59,6 +59,12 @@ def find_site(
 
     found = budget.retry(attempt, on_wait)
     return found if isinstance(found, Found) else Found(url)
+
+
+def _is_a_site(root: str, budget: TimeBudget) -> bool:
+    """An owner who writes versions.json by hand may keep the newest version at the root."""
+    manifest = live.fetch_manifest(root + FILE_NAME, budget)
+    return isinstance(manifest, Manifest) and manifest.site == root
 
 
 def _look_at(url: str) -> bytes:
