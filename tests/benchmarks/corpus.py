@@ -37,11 +37,11 @@ def restructured_text(number):
     return "\n".join([f"Page {number}\n{'=' * 10}\n", *sections, code])
 
 
-def html(number):
+def html(number, menu_length=80):
     """About 20 KB: a head, a menu of 80 links, a footer, and 14 KB of content."""
     chance = random.Random(number)
     menu = "".join(
-        f'<li class="item"><a href="../../s{n}/">{WORDS[n]}</a></li>\n' for n in range(80)
+        f'<li class="item"><a href="../../s{n}/">{WORDS[n]}</a></li>\n' for n in range(menu_length)
     )
     sections = "".join(
         f'<h2 id="h{n}">{sentence(chance, 4)}<a class="headerlink" href="#h{n}">#</a></h2>\n'

@@ -26,6 +26,13 @@ HASHING_LOOP = """\
                 with open(os.path.join(folder, name), "rb") as file:
                     hashlib.sha256(file.read()).digest()
     """
+# Each has a label, what 1% of the pages end in, the menu's length, and whether the machine is new.
+FOLDER_RUNS = (
+    ("first run", "", 80, True),
+    ("1% changed, state_dir kept", "<p>More.</p>", 80, False),
+    ("a new menu entry on every page, state_dir kept", "<p>More.</p>", 81, False),
+    ("a new menu entry on every page, new machine", "<p>More.</p>", 82, True),
+)
 
 
 @contextlib.contextmanager
@@ -91,7 +98,7 @@ def mkdocs(_):
         site.establish()
         site.forget()
         site.append("docs/s0/p0.md", "More.\n")
-        share(site, "1,000 Material pages, new machine")
+        share(site, "1,000 Material pages, one edited, new machine")
         site.deploy()
         site.forget()
         site.pages("new")
@@ -120,7 +127,7 @@ def pelican(python):
                 site.append(f"content/p{number}.md", "\nMore.\n")
             if label == "new machine":
                 site.forget()
-            share(site, f"2,000 Pelican posts, {label}")
+            share(site, f"2,000 Pelican posts, 1% edited, {label}")
             site.deploy()
         dev_server_share(site, "pelican --autoreload", "Done:", "pelican", "--autoreload")
 
@@ -145,10 +152,13 @@ def folder(_, sizes=(20_000, 100_000)):
             site.host.root = site.output  # deployed as soon as it is written
             site.write("loop.py", HASHING_LOOP)
             site.engine.reply = lambda request: site.engine.requests.clear() or Reply(200)(request)
-            for edits, label in enumerate(("first run", "1% changed, state_dir kept")):
+            for label, more, menu_length, is_new_machine in FOLDER_RUNS:
+                if is_new_machine:
+                    site.forget()
                 for number in range(size):
-                    more = "<p>More.</p>" * edits if number % 100 == 0 else ""
-                    text = corpus.html(number).replace("</article>", f"{more}</article>")
+                    text = corpus.html(number, menu_length)
+                    if number % 100 == 0:
+                        text = text.replace("</article>", f"{more}</article>")
                     site.write(f"site/s{number // 500}/p{number}/index.html", text.encode())
                 os.sync()
                 # The quickest, since a run that has to go to the disk would flatter us.
@@ -157,6 +167,7 @@ def folder(_, sizes=(20_000, 100_000)):
                 print(
                     f"{size:,} pages, {label}: {seconds / loop:.1f} times the loop "
                     f"({seconds:.1f} s against {loop:.2f} s), {peak:.0f} MB; "
+                    f"manifest {(site.output / 'sitebeacon.json').stat().st_size / 1e6:.1f} MB; "
                     f"{site.report['summary']}"
                 )
 

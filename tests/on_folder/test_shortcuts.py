@@ -1,6 +1,9 @@
 """The cache, the published fingerprints and worker processes save time and change no result."""
 
 import json
+import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -53,6 +56,36 @@ def test_a_new_machine_parses_only_what_the_manifest_cannot_vouch_for(folder):
     folder.append("site/a.html", "\n")
     folder.publish()
     assert {path for path, row in folder.manifest["pages"].items() if row[0] == mark} == {""}
+
+
+def test_a_new_menu_entry_costs_no_parsing_and_hides_nothing(folder):
+    def write(menu, text, head):
+        for name, words, tags in (("index", "Home.", ""), ("a", text, ""), ("b", "B.", head)):
+            folder.page(f"{name}.html", f"<nav><nav>{menu}</nav>{menu}</nav><p>{words}</p>", tags)
+
+    write("Start", "Old.", "")
+    folder.establish()
+    marked, mark = folder.manifest, "f" * 40
+    marked["pages"][""][0] = mark
+    folder.host.replies["/sitebeacon.json"] = Reply(200, json.dumps(marked).encode())
+    write("Start Shop", "New.", '<meta name="robots" content="noindex">')
+    assert folder.publish() == {"a.html", "b.html"}
+    assert folder.manifest["pages"][""][0] == mark
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
+def test_workers_exit_when_their_parent_is_killed(name):
+    program = """if True:
+        import time
+        from sitebeacon.content.workers import map_in_workers
+        for _ in map_in_workers(time.sleep, [0, 60, 60], 2):
+            print("working", flush=True)
+        """
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as parent:
+        assert parent.stdout.readline().strip() == b"working"
+        parent.send_signal(getattr(signal, name))
+        # The pipe closes only when the last worker has gone.
+        assert parent.communicate(timeout=45)[0] == b""
 
 
 def test_a_site_large_enough_for_workers(make):

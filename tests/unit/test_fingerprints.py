@@ -2,7 +2,10 @@
 
 import pytest
 
-from sitebeacon.content.facts import differing_parts
+from sitebeacon.content.examine import Examiner
+from sitebeacon.content.facts import Method, differing_parts
+from sitebeacon.content.layout import NO_LAYOUT
+from sitebeacon.pages.model import Page
 from tests.support.reading import SITE, examine, examine_body
 
 CODE = "<pre><code>if x:\n    y\n</code></pre>"
@@ -288,3 +291,14 @@ def test_a_refusal_far_below_the_head_counts(tag):
 
 def test_a_template_that_was_copied_is_not_a_page():
     assert "template" in examine("<!-- Macros -->\n{% macro m() %}").refusal
+
+
+def test_a_rendered_body_is_read_apart_from_the_menus_around_it():
+    body = "<h1>T</h1><p>Text.</p>"
+    page, examiner = Page("a.html", SITE, body=body), Examiner(SITE, Method("body"), NO_LAYOUT)
+
+    def markup(entries, end=""):
+        return f"<head></head><nav>{'<a href=x>Entry</a>' * entries}</nav>{body}{end}".encode()
+
+    assert examiner.worth_parsing(page, markup(2000)) == examiner.worth_parsing(page, markup(2001))
+    assert examiner.examine(page, markup(2000, "<meta name=robots content=noindex>"), "").refusal

@@ -74,6 +74,7 @@ THEME_EDITS = {
     "a count of posts": either('<div class="top"><span>X posts in total.</span></div>PROSE', "OK! 49", "Nice! 60"),
     "a bare count of posts": either("<p>X posts in total</p>PROSE", "49", "60"),
     "a link in a wordy footer": either(FOOTER, "https://a.example/us", "https://a.example/team"),
+    "a form for comments": ('PROSE<form>Name: <input></form>', 'PROSE<h3>Comments</h3><div class="form">Add yours</div>'),
     "a sidebar's heading": either(SIDEBAR, "<h3>This page</h3>", ""),
     "a version in some titles": either("<title>NAME - Manual X</title><h1>NAME</h1>PROSE", "1.0", "1.1"),
 }  # fmt: skip
@@ -83,6 +84,7 @@ AUTHORS_EDITS = {
     "an included warning": either('PROSE<div class="admonition"><p>Mind the X.</p></div>', "gap", "step"),
     "a box amid the prose": either('PROSE<div class="tip">Mind the X.</div>PROSE', "gap", "step"),
     "a command": either('PROSE<div class="highlight"><pre>get X</pre></div>', "1.0", "1.1"),
+    "the heading of an example": either('PROSE<h2>X</h2><div class="highlight"><pre>get</pre></div>', "Use", "Usage"),
     "a price": either('PROSE<div class="buy">Only X EUR</div>', "10", "12"),
     "a download": either('PROSE<p class="get"><a href="/NAME-X.zip">Download</a></p>', "1", "2"),
     "a short page": either('<div class="text"><p>The NAME is X.</p></div>', "small", "big"),

@@ -6,8 +6,8 @@ in the fingerprint, and comparison.py discounts an edit to them only if several 
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import islice, zip_longest
+from collections.abc import Iterator
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from lxml import etree
@@ -22,6 +22,7 @@ _MOST_BLOCKS = 30
 _DEEPEST = 14
 _SHORT = 300
 _STAMP_REACH = 3
+_MOST_HEADINGS = 3
 
 _CONTAINERS = frozenset(
     {"div", "main", "article", "section", "header", "footer", "aside", "center", "form"}
@@ -32,8 +33,9 @@ _TEMPLATE_TAGS = frozenset(
     {"div", "header", "footer", "aside", "center", "form", "td", "tr", "text", "hgroup"}
     | {"address", "small", "time", "span", "a", "button", "label"}
 )
+_HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6"})
 _AUTHORED_TAGS = frozenset({"article", "blockquote", "details", "figure", "pre", "h1", "h2", "h3"})
-_AUTHORED_CLASS = re.compile(r"admonition|callout")
+_AUTHORED_CLASS = re.compile(r"admonition|callout|math")
 _SUBSTANCE = ("pre", "code", "table", "script", "math", "iframe", "video", "audio", "figure")
 _PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?(?:[$€£¥₹]|(?:USD|EUR|GBP|CHF)\b)")
 _DOWNLOAD = re.compile(
@@ -97,47 +99,66 @@ def _around_content(body: Element) -> Iterator[Element]:
     for _ in range(_DEEPEST):
         if parent is None:
             return
-        children = [child for child in parent if len(child) or child.text]
-        before = _until_authored(children)
-        is_layout = len(before) == len(children)
-        after = [] if is_layout else _until_authored(children[::-1])
-        bulk = _bulk_of(parent, children, is_layout)
-        for child in (*before, *after):
+        before, is_layout = _until_authored(parent.iterchildren())
+        if is_layout:
+            bulk = max(before, key=_size) if len(before) > 1 else next(iter(before), None)
+        else:
+            before += _at_the_end(parent)
+            bulk = _bulk_of(parent)
+        for child in before:
             if child is not bulk:
-                yield from _blocks_in(child, may_be_long=is_layout and bulk is not None)
+                yield from _blocks_in(child, may_be_long=is_layout)
         parent = bulk if bulk is not None and bulk.tag in _CONTAINERS else None
 
 
-def _until_authored(children: Sequence[Element]) -> list[Element]:
-    """The first few children, up to one that looks like an author's."""
+def _until_authored(children: Iterator[Element]) -> tuple[list[Element], bool]:
+    """The children up to one that looks like an author's, and whether those are all of them."""
     found = []
-    for child, following in zip_longest(children, children[1:]):
+    for child, following in pairwise(chain(filter(_is_shown, children), [None])):
+        if child is None or _is_emptied(child):
+            continue
         is_repeated = following is not None and _name(child) == _name(following) != ("p", None)
         is_in_sentence = bool(child.tail and child.tail.strip()) and child.tag not in _CONTAINERS
         if (is_repeated or is_in_sentence or not _is_templated(child)) and not _is_stamp(child):
-            if not _is_emptied(child):
-                break
+            return found, False
         found.append(child)
+    return found, True
+
+
+def _at_the_end(parent: Element) -> list[Element]:
+    """A heading such as "Comments" belongs to the theme's boxes if only those follow it."""
+    found, _ = _until_authored(parent.iterchildren(reversed=True))
+    for _ in range(_MOST_HEADINGS):
+        earlier = (
+            found[-1].itersiblings(preceding=True) if found else parent.iterchildren(reversed=True)
+        )
+        heading = next(filter(_is_shown, earlier), None)
+        if heading is None or heading.tag not in _HEADINGS:
+            break
+        if not all(_is_slight(box, False, 0) for box in found):
+            break
+        found += [heading, *_until_authored(heading.itersiblings(preceding=True))[0]]
     return found
 
 
-def _bulk_of(parent: Element, children: Sequence[Element], is_layout: bool) -> Element | None:
-    """The child that holds the content. Beside authored blocks, it must hold most of the text."""
-    candidates = children if is_layout else list(filter(_may_hold_content, children))
-    if len(children) == 1 or not candidates:
-        return next(iter(candidates), None)
-    sizes = {child: _size(child) for child in candidates}
-    largest = max(candidates, key=sizes.__getitem__)
-    return largest if is_layout or 2 * sizes[largest] > _size(parent) else None
+def _bulk_of(parent: Element) -> Element | None:
+    """Beside authored blocks, a child holds the content only if it has most of the text."""
+    boxes = [box for box in parent.iterchildren(*_CONTAINERS) if _may_hold_content(box)]
+    if len(boxes) == 1 and (boxes[0].tag in ("main", "article") or len(parent) == 1):
+        return boxes[0]
+    sizes = {box: _size(box) for box in boxes}
+    largest = max(sizes, key=sizes.__getitem__, default=None)
+    return largest if largest is not None and 2 * sizes[largest] > _size(parent) else None
 
 
 def _may_hold_content(element: Element) -> bool:
-    return element.tag in _CONTAINERS and (_has(element, "p", "li") or _size(element) > _SHORT)
+    return _has(element, "p", "li") or _size(element) > _SHORT
 
 
 def _blocks_in(element: Element, *, may_be_long: bool, depth: int = 0) -> Iterator[Element]:
     """The element itself, or else the small labelled parts of it."""
-    if _is_stamp(element) or (_is_templated(element) and _is_slight(element, may_be_long, depth)):
+    is_box = _is_templated(element) or (element.tag in _HEADINGS and not depth)
+    if _is_stamp(element) or (is_box and _is_slight(element, may_be_long, depth)):
         yield element
     elif element.tag in _CONTAINERS and depth < 4:
         for child in element:
@@ -174,6 +195,10 @@ def _is_stamp(element: Element) -> bool:
     return len(text) < 120 and bool(_STAMP.fullmatch(" ".join(text.split())))
 
 
+def _is_shown(element: Element) -> bool:
+    return bool(element.text) or next(iter(element), None) is not None
+
+
 def _is_emptied(element: Element) -> bool:
     """The first heading stays in the tree without its text."""
     return element.tag == "h1" and not html.text_of(element)
@@ -188,5 +213,6 @@ def _name(element: Element) -> tuple[object, ...]:
 
 
 def _size(element: Element) -> int:
-    text = html.raw_text_of(element)
-    return len(text) - text.count(" ") - text.count("\n") - text.count("\t")
+    """The length of an element's text, without the spaces that only indent its markup."""
+    text = etree.tostring(element, method="text", encoding="utf-8", with_tail=False)
+    return len(text.translate(None, b" \t\r\n"))

@@ -67,8 +67,10 @@ DATE_WORD = (
     r"|mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}"
 )
 # A program's output holds these, new on each run. Each starts with a literal, to be found quickly.
-_RANDOM_NAMES = {
-    "0x": re.compile(r"0x(?:(?<= at 0x)[0-9a-fA-F]{6,}|(?<=[\w:] 0x)[0-9a-fA-F]{9,16}(?=>))"),
+_OBJECT_ADDRESS = re.compile(
+    r"0x(?:(?<= at 0x)[0-9a-fA-F]{6,}|(?<=[\w:] 0x)[0-9a-fA-F]{9,16}(?=>))"
+)
+_TEMPORARY_NAMES = {
     "Rtmp": re.compile(r"Rtmp[A-Za-z0-9]{6}(?:[/\\]+file[0-9a-f]{6,})?"),
     "ipykernel_": re.compile(r"ipykernel_\d+(?:[/\\]\d+\.py)?"),
     "/tmp": re.compile(r"/tmp(?:(?<=/tmp/tmp)|(?<=/T/tmp))(?:\w{8}|\.\w{10})\b"),
@@ -109,12 +111,14 @@ def text_of(content: Element) -> str:
     prose = "".join(pieces)
     if "" in pieces[1::2]:  # An empty `code` element leaves the spaces on both its sides.
         prose = " ".join(prose.split())
-    blocks = (
-        "\n".join([line.rstrip(" \t\r") for line in html.raw_text_of(pre).split("\n")])
-        for pre in html.outermost(content, "pre")
-    )
-    text = "\n".join([*(block.lstrip("\n").rstrip() for block in blocks), prose])
-    for start, pattern in _RANDOM_NAMES.items():
+    text = "\n".join([*map(_preformatted, html.outermost(content, "pre")), prose])
+    return _OBJECT_ADDRESS.sub("0x", text) if "0" in text else text
+
+
+def _preformatted(pre: Element) -> str:
+    lines = [line.rstrip(" \t\r") for line in html.raw_text_of(pre).split("\n")]
+    text = "\n".join(lines).lstrip("\n").rstrip()
+    for start, pattern in _TEMPORARY_NAMES.items():
         if start in text:
             text = pattern.sub(start, text)
     return text

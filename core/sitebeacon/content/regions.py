@@ -17,8 +17,8 @@ from sitebeacon.pages.model import Kind, Page
 _BLANK = re.compile(r"(?:\s|</?(?:html|head|body|p|div)\b[^>]*>|<!--.*?-->)*+", re.DOTALL)
 _VISIBLE = ("img", "svg", "video", "audio", "iframe", "embed", "object", "canvas", "input")
 # A script may fill an empty element that it finds by its id, or write where it stands.
-_HAS_TEXT_OR_APP = etree.XPath(
-    "normalize-space() or //frame or (//script and descendant::*"
+_HAS_APP = etree.XPath(
+    "//frame or (//script and descendant::*"
     "[self::script or contains(name(), '-') or (@id and not(*) and not(self::a))][1])"
 )
 
@@ -79,7 +79,9 @@ def without_boilerplate(root: Element, method: Method) -> Element:
 
 def _shows_something(tree: Element) -> bool:
     """Scripts and drawings are emptied by now, but their elements are still there."""
-    return next(tree.iter(*_VISIBLE), None) is not None or bool(_HAS_TEXT_OR_APP(tree))
+    if any(text.strip() for text in tree.itertext()):
+        return True
+    return next(tree.iter(*_VISIBLE), None) is not None or bool(_HAS_APP(tree))
 
 
 def _drop_ignored(root: Element, method: Method) -> None:
