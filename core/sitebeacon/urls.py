@@ -25,7 +25,8 @@ _INDEX_FILE = re.compile(r"(?<![^/])index\.html?$")
 # Most links need no work. These match them, so that they can skip the general, slow route.
 _PLAIN = r"(?:[\w~-][\w.~-]*/)*(?:[\w~-][\w.~-]*)?"
 _PLAIN_PATH = re.compile(_PLAIN, re.ASCII)
-_PLAIN_LINK = re.compile(rf"(https?://[a-z][a-z0-9.-]*/|/|(?:\.\./)*){_PLAIN}(?:#[\w.-]+)?", re.A)
+_PLAIN_HOST = r"[a-z0-9-]+(?:\.[a-z0-9-]+)*(?::(?:[1-9]\d{3}|[1-5]\d{4}))?"
+_PLAIN_LINK = re.compile(rf"(https?://{_PLAIN_HOST}/|/|(?:\.\./)*){_PLAIN}(?:#[\w.-]+)?", re.A)
 _CLEAN_PATH = re.compile(r"(?!/|https?:)(?:[\w.~/:@!$&'()*+,;=?-]|%[0-9A-F]{2})*+", re.ASCII)
 _DOT_SEGMENT = re.compile(r"(?:^|/)(?:\.|%2E){1,2}(?:/|$)")
 

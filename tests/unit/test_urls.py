@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from sitebeacon import urls
 
+HOSTS = ["https://b.example/", "http://127.0.0.1:8000/", "https://b:443/", "http://b:99999/"]
 SEGMENTS = st.sampled_from(["a", "b.html", "..", ".", "", "é", "a b", "%41", "%", "#x", "?q", "~"])
 
 
@@ -30,7 +31,7 @@ def test_the_path_of_any_file_leads_to_it_and_survives_a_manifest(start, name):
 
 
 @given(
-    st.sampled_from(["", "/", "../", "../../../", "https://b.example/"]),
+    st.sampled_from(["", "/", "../", "../../../", *HOSTS]),
     st.lists(SEGMENTS, max_size=4),
 )
 def test_the_quick_route_for_links_agrees_with_the_general_one(start, segments):

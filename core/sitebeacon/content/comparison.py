@@ -67,18 +67,21 @@ def changed_parts(revisions: Iterable[Revision], site_size: int) -> dict[str, tu
     """The parts that differ, by path, for each page whose own content changed."""
     changed: dict[str, tuple[str, ...]] = {}
     edits: dict[str, _Edit] = {}
+    counts: Counter[_Edit] = Counter()
     for page in revisions:
-        parts, edit = differing_parts(page.old, page.new), None
+        parts, readings = differing_parts(page.old, page.new), [page.new]
         if parts and page.by_old_method:
             # A part that matches by either method is the same.
-            recomputed = page.by_old_method()
-            parts = tuple(part for part in differing_parts(page.old, recomputed) if part in parts)
-            edit = _edit_at_edges(page.old, recomputed)
+            readings.insert(0, page.by_old_method())
+            parts = tuple(part for part in differing_parts(page.old, readings[0]) if part in parts)
         if parts:
             changed[page.path] = parts
-            if edit := edit or _edit_at_edges(page.old, page.new):
+            same_core = next((new for new in readings if _core(new) == _core(page.old)), None)
+            edit = _edit_at_edges(page.old, same_core or readings[0])
+            counts[edit] += 1  # A page whose core changed too still shows what the theme did.
+            if same_core:
                 edits[page.path] = edit
-    shared = _shared(Counter(edits.values()), site_size)
+    shared = _shared(counts, site_size)
     return {path: parts for path, parts in changed.items() if edits.get(path) not in shared}
 
 
@@ -102,20 +105,19 @@ def _shared(counts: Counter[_Edit], site_size: int) -> set[_Edit]:
     return shared
 
 
-def _edit_at_edges(old: str, new: str) -> _Edit | None:
-    """None if more than the blocks at the edges differs."""
-    (old_core, old_sums), (new_core, new_sums) = _signature(old), _signature(new)
-    if old_core != new_core:
-        return None
-    return _Edit._make((b - a) % _SUM_LIMIT for a, b in zip(old_sums, new_sums, strict=True))
+def _edit_at_edges(old: str, new: str) -> _Edit:
+    return _Edit._make((b - a) % _SUM_LIMIT for a, b in zip(_sums(old), _sums(new), strict=True))
 
 
-def _signature(fingerprint: str) -> tuple[str, list[int]]:
-    """The hash of a page's core, and the sums. A page without blocks is all core."""
-    if signed := _SIGNATURE.fullmatch(fingerprint, FINGERPRINT_LENGTH):
-        core, *sums = signed.groups()
-        return core, [int(digits, 16) for digits in sums]
-    return _hash(fingerprint), [0] * len(_Edit._fields)
+def _core(fingerprint: str) -> str:
+    """The hash of a page without its edges. A page that has no signature is all core."""
+    signed = _SIGNATURE.fullmatch(fingerprint, FINGERPRINT_LENGTH)
+    return signed[1] if signed else _hash(fingerprint)
+
+
+def _sums(fingerprint: str) -> list[int]:
+    signed = _SIGNATURE.fullmatch(fingerprint, FINGERPRINT_LENGTH)
+    return [int(digits, 16) for digits in signed.groups()[1:]] if signed else [0, 0, 0]
 
 
 def _hash(fingerprint: str) -> str:
