@@ -10,7 +10,7 @@ FLOORS := $(VENVS)/floors.txt
 UV := $(VENVS)/uv/bin/uv
 CHECK_FORK = -m pytest $(PYTEST_ARGS) tests/forks/check_fork.py
 
-.PHONY: test test-oldest test-actions test-forks lint demo precision bench fuzz clean
+.PHONY: test test-oldest test-actions test-forks lint demo precision bench growth fuzz clean
 
 test: $(MKDOCS)/.ready $(PELICAN)/.ready
 	$(MKDOCS)/bin/python -m pytest $(PYTEST_ARGS) --ignore tests/on_pelican --ignore tests/on_actions
@@ -46,6 +46,9 @@ precision: $(MKDOCS)/.ready $(PELICAN)/.ready
 
 bench: $(MKDOCS)/.ready $(PELICAN)/.ready
 	$(MKDOCS)/bin/python -m tests.benchmarks.speed $(PELICAN) $(ONLY)
+
+growth: $(MKDOCS)/.ready
+	$(MKDOCS)/bin/python -m tests.benchmarks.growth
 
 fuzz: $(MKDOCS)/.ready
 	$(UV) pip install --quiet --python $(MKDOCS) atheris

@@ -1,6 +1,6 @@
 """Whether time grows in line with input: each case is read at one size and at ten times that.
 
-Usage: python -m tests.benchmarks.growth [WORD...], which runs the cases with a word in their name.
+Run by `make growth`. Arguments pick the cases that have one of those words in their name.
 To add a reader, add a row to CASES: a function that reads an input, and one that makes an input of
 a given size.
 """

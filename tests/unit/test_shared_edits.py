@@ -67,7 +67,7 @@ SIDEBAR = '<main><div class="c"><h1>NAME</h1>PROSE</div><div class="side">X<a hr
 THEME_EDITS = {
     "the day of the build": either('<p class="date">X, 2026</p>PROSE', "May 31", "June 1"),
     "a bare stamp": either("<p><em>Last updated: 2026-05-X</em></p>PROSE", "21", "22"),
-    "a source link": either('<small>Source: <a href="https://git.example/blob/X/NAME.R">NAME.R</a></small>PROSE', "v1", "main"),
+    "a source link": either('<small>Source: <a href="https://git.example/blob/X/NAME.R"><code>NAME.R</code></a></small>PROSE', "v1", "main"),
     "an edit link": ("PROSE", 'PROSE<a href="https://git.example/edit/main/NAME.md">Edit on GitHub</a>'),
     "an edit link in a paragraph": ("PROSE", 'PROSE<p><a href="https://git.example/edit/main/NAME.md">Edit</a></p>'),
     "a notice": ("PROSE", '<div class="old"><p>This page may be out of date.</p></div>PROSE'),

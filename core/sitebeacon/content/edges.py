@@ -36,7 +36,7 @@ _TEMPLATE_TAGS = frozenset(
 _HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6"})
 _AUTHORED_TAGS = frozenset({"article", "blockquote", "details", "figure", "pre", "h1", "h2", "h3"})
 _AUTHORED_CLASS = re.compile(r"admonition|callout|math")
-_SUBSTANCE = ("pre", "code", "table", "script", "math", "iframe", "video", "audio", "figure")
+_SUBSTANCE = ("pre", "table", "script", "math", "iframe", "video", "audio", "figure")
 _PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?(?:[$€£¥₹]|(?:USD|EUR|GBP|CHF)\b)")
 _DOWNLOAD = re.compile(
     r"\.(?:zip|t?gz|bz2|xz|zst|7z|whl|jar|deb|rpm|dmg|pkg|exe|msi|apk|iso|pdf|epub|mp[34])(?:[?#]|$)",
@@ -48,6 +48,7 @@ _STAMP = re.compile(
     r"|\d+ (?:posts|articles|entries)(?: in total)?\.?",
     re.IGNORECASE,
 )
+_HAS_CODE = etree.XPath("boolean(descendant::code[not(parent::a)])")  # A link may name a file.
 _LINKS = etree.XPath("descendant-or-self::a/@href", smart_strings=False)
 
 
@@ -168,6 +169,8 @@ def _blocks_in(element: Element, *, may_be_long: bool, depth: int = 0) -> Iterat
 def _is_slight(element: Element, may_be_long: bool, depth: int) -> bool:
     """Whether the element holds nothing that an author would mind going unannounced."""
     if element.tag in _SUBSTANCE or _has(element, *_SUBSTANCE):
+        return False
+    if element.tag == "code" or _HAS_CODE(element):
         return False
     if depth and _has(element, "p", "li"):
         return False  # It is prose inside something larger, such as an entry of a reference.

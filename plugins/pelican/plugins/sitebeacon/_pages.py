@@ -194,7 +194,7 @@ class Collector:
     def _is_stock_template(self, template: str) -> bool:
         """Pelican's own say nothing by themselves; another may have a welcome above the posts."""
         environment: Any = self._generators[-1].env
-        path = environment.get_template(template).filename
+        _, path, _ = environment.loader.get_source(environment, template)
         return Path(path).is_relative_to(Path(pelican.__file__).parent)
 
 
