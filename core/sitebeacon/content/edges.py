@@ -114,8 +114,9 @@ def _around_content(body: Element) -> Iterator[Element]:
 
 def _until_authored(children: Iterator[Element]) -> tuple[list[Element], bool]:
     """The children up to one that looks like an author's, and whether those are all of them."""
-    found = []
-    for child, following in pairwise(chain(filter(_is_shown, children), [None])):
+    found: list[Element] = []
+    shown = filter(_is_shown, children)
+    for child, following in pairwise(chain(shown, [None])):
         if child is None or _is_emptied(child):
             continue
         is_repeated = following is not None and _name(child) == _name(following) != ("p", None)

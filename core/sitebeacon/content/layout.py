@@ -16,27 +16,15 @@ from typing import NamedTuple
 from lxml import etree
 
 from sitebeacon import urls
-from sitebeacon.content import html, noise, normalise
+from sitebeacon.content import html, noise, normalise, routes
 from sitebeacon.content.head import Head
 from sitebeacon.content.html import Element
+from sitebeacon.content.routes import Occurrences
 
 SAMPLE_SIZE = 24
 _DEEPEST = 10
-_LAST_POSITION = 6
 _MOST_NAMES = 1000
 _LONGEST_NAME = 10_000
-_CONTAINERS = {
-    "div",
-    "main",
-    "article",
-    "section",
-    "header",
-    "center",
-    "table",
-    "tbody",
-    "tr",
-    "td",
-}
 _TITLE_SEPARATOR = re.compile(r"\s+[-|\u2013\u2014·•»«\u203a:/~]+\s+")
 _WORD = re.compile(r"\w+")
 _DATE_WORD = re.compile(normalise.DATE_WORD, re.IGNORECASE)
@@ -51,8 +39,6 @@ _LINKS = _texts(".//@href")
 _SOURCES = _texts(".//@src")
 
 Words = frozenset[str]
-Occurrences = dict[int, list[Element]]
-"""The elements at one place, by the number of the sampled page."""
 
 
 class Typical(NamedTuple):
@@ -71,7 +57,7 @@ class Layout(NamedTuple):
     def strip(self, body: Element, site: str) -> None:
         unchanged = [
             (element, self.places[place])
-            for place, elements in _find(body, self.places)
+            for place, elements in routes.find(body, self.places)
             if _says_only(elements, self.places[place])
             for element in elements
         ]
@@ -119,7 +105,7 @@ def recall(places: Iterable[str], boilerplate: Iterable[str], bodies: Sequence[E
     """The layout with these places as its boilerplate, whatever they say on today's pages."""
     found: dict[str, list[list[Element]]] = {place: [] for place in sorted(places)}
     for body in bodies:
-        for place, elements in _find(body, found):
+        for place, elements in routes.find(body, found):
             found[place].append(elements)
     typical = {
         place: _usual(pages, (_words(elements, _ALL_TEXT) for elements in pages))
@@ -139,9 +125,9 @@ class _Survey:
     def boilerplate(self, parents: Occurrences, route: tuple[str, ...]) -> Iterator[str]:
         places: dict[str, Occurrences] = defaultdict(dict)
         for number, (parent, *_) in parents.items():
-            for step, children in _steps(parent).items():
+            for step, children in routes.steps(parent).items():
                 places[step][number] = children
-        places |= _unnamed_places(parents, places)
+        places |= routes.unnamed(parents, places)
         with_prose = {
             number
             for number, (parent, *_) in parents.items()
@@ -157,7 +143,7 @@ class _Survey:
             among_prose = 3 * len(with_prose & found.keys()) >= len(found)
             if self._is_boilerplate(found, here, len(found) / len(parents), among_prose):
                 yield " > ".join(here)
-            elif _tag(step) in _CONTAINERS and len(here) < _DEEPEST:
+            elif routes.tag_of(step) in routes.CONTAINERS and len(here) < _DEEPEST:
                 yield from self.boilerplate(
                     {n: es for n, es in found.items() if len(es) == 1}, here
                 )
@@ -185,7 +171,7 @@ class _Survey:
                 return False  # It has links that vary and little else, so the page is a listing.
 
         is_named = "." in route[-1] or "#" in route[-1]
-        landmarks = {"main", "article"}.intersection(map(_tag, route[:-1]))
+        landmarks = {"main", "article"}.intersection(map(routes.tag_of, route[:-1]))
         if not among_prose:
             return on_every_page or (is_named and beside_prose and len(found) >= 3)
         # Next to the author's paragraphs it may be an included snippet, so ask for more.
@@ -200,82 +186,8 @@ def _is_entry_of_a_list(found: Occurrences) -> bool:
     boxes = [elements[0] for elements in found.values()]
     if _common(([_wording([box])] for box in boxes), 0.6):
         return False
-    counts = ([str(_count_namesakes(box))] for box in boxes)
+    counts = ([str(routes.count_namesakes(box))] for box in boxes)
     return boxes[0].tag == "article" or not _common(counts, 0.8)
-
-
-def _count_namesakes(box: Element) -> int:
-    siblings = itertools.chain(box.itersiblings(), box.itersiblings(preceding=True))
-    return sum((other.tag, other.get("class")) == (box.tag, box.get("class")) for other in siblings)
-
-
-def _unnamed_places(parents: Occurrences, named: dict[str, Occurrences]) -> dict[str, Occurrences]:
-    """By position, the boxes that no name picks out: a middle row, or a wrapper named per page."""
-    recurring = (found.values() for found in named.values() if len(found) > 1)
-    known = {elements[0] for pages in recurring for elements in pages if len(elements) == 1}
-    places: dict[str, Occurrences] = defaultdict(dict)
-    for number, (parent, *_) in parents.items():
-        for step, elements in _positions(parent).items():
-            places[step][number] = elements
-    return {
-        step: found
-        for step, found in places.items()
-        if 2 * sum(box not in known for (box,) in found.values()) > len(parents)
-    }
-
-
-def _positions(parent: Element) -> dict[str, list[Element]]:
-    """The first few boxes of each tag, as `div:1`, `div:2` and so on."""
-    seen: Counter[object] = Counter()
-    found = {}
-    for box in parent.iterchildren(*_CONTAINERS):
-        seen[box.tag] += 1
-        if seen[box.tag] <= _LAST_POSITION:
-            found[f"{box.tag!s}:{seen[box.tag]}"] = [box]
-    return found
-
-
-def _tag(step: str) -> str:
-    return re.split(r"[.#:]", step)[0]
-
-
-def _steps(parent: Element) -> dict[str, list[Element]]:
-    """The children by name. The first and the last of several namesakes are places too."""
-    named: dict[str, list[Element]] = {}
-    for child in parent:
-        name = str(child.tag)
-        if classes := child.get("class", "").split():
-            name = f"{name}.{classes[0]}"
-        elif identifier := child.get("id"):
-            name = f"{name}#{identifier}"
-        elif not (len(child) or child.text):
-            continue
-        named.setdefault(name, []).append(child)
-    for name, namesakes in list(named.items()):
-        if len(namesakes) > 1:
-            named |= {f"{name}:first": namesakes[:1], f"{name}:last": namesakes[-1:]}
-    return named
-
-
-def _find(
-    parent: Element, places: Iterable[str], prefix: str = ""
-) -> list[tuple[str, list[Element]]]:
-    """The elements at each of `places` that a page has."""
-    wanted: dict[str, list[str]] = {}
-    for place in places:
-        step, _, rest = place.partition(" > ")
-        wanted.setdefault(step, []).append(rest)
-    children = _steps(parent) if wanted else {}
-    if wanted.keys() - children.keys():
-        children |= _positions(parent)
-    found = []
-    for step in wanted.keys() & children.keys():
-        elements = children[step]
-        if "" in wanted[step]:
-            found.append((prefix + step, elements))
-        elif len(elements) == 1:
-            found += _find(elements[0], wanted[step], f"{prefix}{step} > ")
-    return found
 
 
 def _words(elements: Iterable[Element], text: etree.XPath) -> Words:
