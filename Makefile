@@ -10,7 +10,7 @@ FLOORS := $(VENVS)/floors.txt
 UV := $(VENVS)/uv/bin/uv
 CHECK_FORK = -m pytest $(PYTEST_ARGS) tests/forks/check_fork.py
 
-.PHONY: test test-oldest test-actions test-forks lint demo precision bench growth fuzz clean
+.PHONY: test test-oldest test-actions test-forks lint demo precision bench growth histories fuzz clean
 
 test: $(MKDOCS)/.ready $(PELICAN)/.ready
 	$(MKDOCS)/bin/python -m pytest $(PYTEST_ARGS) --ignore tests/on_pelican --ignore tests/on_actions
@@ -49,6 +49,9 @@ bench: $(MKDOCS)/.ready $(PELICAN)/.ready
 
 growth: $(MKDOCS)/.ready
 	$(MKDOCS)/bin/python -m tests.benchmarks.growth
+
+histories: $(MKDOCS)/.ready
+	$(MKDOCS)/bin/python -m tests.benchmarks.histories
 
 fuzz: $(MKDOCS)/.ready
 	$(UV) pip install --quiet --python $(MKDOCS) atheris
