@@ -30,7 +30,7 @@ __all__ = [
     "page_url",
     "rewritten_body",
 ]
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 _MODULES = {
     "Build": "api.build",

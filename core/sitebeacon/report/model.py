@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from sitebeacon.indexnow.sender import Delivery, Outcome
+from sitebeacon.indexnow.sender import Delivery, Outcome, Result
 from sitebeacon.manifest.destinations import Destination
 from sitebeacon.manifest.model import Build, Change, Event
 from sitebeacon.removals.model import Breakage
@@ -13,7 +13,7 @@ from sitebeacon.removals.model import Breakage
 _PLAIN_WORDS = {
     "owed": "pending",
     "not owed": "sent",
-    "handed over": "waiting for the deploy",
+    "handed over": "waiting",
 }
 
 
@@ -102,9 +102,11 @@ class Report:
 
     def summary(self) -> str:
         delivery = self.delivery
+        results = Counter(delivery.results.values())
+        outcomes = {result.outcome for result in results}
         clauses = [
-            f"{number} {in_plain_words(result.outcome)}: {result.why}"
-            for result, number in Counter(delivery.results.values()).items()
+            _clause(result, number)
+            for result, number in results.items()
             if result.outcome is not Outcome.SENT
         ]
         if sent := self._sent_clause():
@@ -112,7 +114,7 @@ class Report:
         elif not clauses:
             failure = delivery.failure or self.refusal
             clauses.append(f"nothing sent: {failure}" if failure else "nothing to send")
-        elif not delivery.statuses:
+        elif not (delivery.statuses or Outcome.HANDED_OVER in outcomes):
             clauses[0] = f"nothing sent, {clauses[0]}"
         counts = ", ".join(f"{number} {kind}" for kind, number in self.counts().items())
         return "; ".join(filter(None, (counts, *clauses)))
@@ -128,6 +130,12 @@ class Report:
             share = "all" if earlier == len(sent) else earlier
             clause += f", {share} of them pending from an earlier build"
         return clause
+
+
+def _clause(result: Result, number: int) -> str:
+    if result.outcome is Outcome.HANDED_OVER:
+        return f"{number} {result.why}"
+    return f"{number} {in_plain_words(result.outcome)}: {result.why}"
 
 
 def in_plain_words(fate: str) -> str:

@@ -121,11 +121,8 @@ class WrittenBuild:
             later = ". A production build will send them" if is_preview else ""
             delivery.settle(Outcome.PENDING, plan.why + later)
         elif plan.mode is Mode.AFTER_DEPLOY:
-            is_automatic = plan.sends_after_push or notes.folder()
-            why = (
-                "they are sent once it is live" if is_automatic else "run `sitebeacon submit` then"
-            )
-            delivery.settle(Outcome.HANDED_OVER, why)
+            how = "" if plan.sends_after_push or notes.folder() else ", with `sitebeacon submit`"
+            delivery.settle(Outcome.HANDED_OVER, f"to send once the deploy is live{how}")
         elif delivery.due:
             delivery.send(job.settings, job.state, TimeBudget(self.wait_left))
             failures = 0 if delivery.statuses and not delivery.failure else failures + 1
