@@ -42,6 +42,16 @@ def owing(standing):
     return manifest(lambda edited: edited["owed"].append(debt))
 
 
+def removed(reply):
+    def apply(site):
+        old_page = (site.output / "b.html").read_bytes()
+        site.delete("site/b.html")
+        site.publish()
+        site.host.replies["/b.html"] = reply or Reply(200, old_page)
+
+    return apply
+
+
 def redirected_key(site):
     site.host.replies[KEY_FILE] = Reply(301, b"", {"Location": "/k"})
     site.host.replies["/k"] = Reply(200, KEY.encode())
@@ -91,6 +101,9 @@ FAULTS = [
     ("page-missing", serve("/a.html", 404)),
     ("page-redirects", serve("/a.html", 308, b"", {"Location": "/a"})),
     ("page-redirects", page('<meta http-equiv="refresh" content="0; url=b.html">')),
+    ("removed-still-served", removed(None)),
+    ("redirect-broken", removed(Reply(301, b"", {"Location": "/typo.html"}))),
+    ("redirect-ignored", manifest(lambda edited: edited.update(redirects={"old/": None}))),
     ("page-noindex", page('<meta name="robots" content="noindex">')),
     ("page-noindex", serve("/a.html", 200, b"", {"X-Robots-Tag": "noindex"})),
     ("page-canonical", page('<link rel="canonical" href="b.html">')),

@@ -86,6 +86,6 @@ def test_a_misspelt_variable_is_refused_whatever_its_value(monkeypatch):
 
 
 def test_the_owners_own_variables_are_left_alone(monkeypatch):
-    for name in ("ENABLED", "VERSION", "SITE_URL", "STRIP_HTML", "EXCLUDE"):
+    for name in ("ENABLED", "VERSION", "SITE_URL", "EXCLUDE"):
         monkeypatch.setenv(f"SITEBEACON_{name}", "old/")
     assert load_settings({"exclude": "old/"}, Path()).exclude == ("old/",)
