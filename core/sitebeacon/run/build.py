@@ -7,11 +7,11 @@ every change pending, and only the `WrittenBuild` that it returns can send or ke
 import contextlib
 import functools
 import hashlib
-from collections.abc import Callable, Collection, Iterator
-from concurrent.futures import Future
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 
 from sitebeacon import limits
-from sitebeacon._support import clock, http
+from sitebeacon._support import clock
 from sitebeacon._support.clock import TimeBudget
 from sitebeacon._support.messages import Message
 from sitebeacon.ci import environment, policy
@@ -20,14 +20,13 @@ from sitebeacon.content import cache
 from sitebeacon.content.facts import Facts
 from sitebeacon.content.reader import Progress, Reader
 from sitebeacon.errors import SitebeaconError
-from sitebeacon.history import baselines, diff, generator_sitemap, live
+from sitebeacon.history import baselines, diff, generator_sitemap
 from sitebeacon.history.baselines import History
+from sitebeacon.history.diff import Circumstances, Diff
 from sitebeacon.history.generator_sitemap import GeneratorSitemap
-from sitebeacon.history.live import LiveView
 from sitebeacon.history.live_pages import LivePages
 from sitebeacon.history.method_change import MethodChange
-from sitebeacon.history.sources import SourceFinder, Sources, manifest_url
-from sitebeacon.history.state import read_bytes
+from sitebeacon.history.sources import Sources
 from sitebeacon.hosts.rules import HostRules
 from sitebeacon.manifest.model import Build, Manifest, Mode
 from sitebeacon.output import robots_txt, site_files
@@ -41,11 +40,26 @@ from sitebeacon.report.model import BuildDetails, Problem
 from sitebeacon.run import dating, notes
 from sitebeacon.run.finish import WrittenBuild
 from sitebeacon.run.job import Job
+from sitebeacon.run.previous import Lookup
 from sitebeacon.selection.catalogue import Catalogue
 from sitebeacon.selection.rules import Rules
 from sitebeacon.settings import Settings
 
-_OFFLINE_SECONDS = 3.0
+
+class _Listing(NamedTuple):
+    """The pages that count, and the files that had a say in that."""
+
+    catalogue: Catalogue
+    host_robots: HostRobots
+    host_rules: HostRules
+    generator_sitemap: GeneratorSitemap
+
+
+class _Comparison(NamedTuple):
+    history: History
+    build: Build
+    found: Diff
+    removals: Removals
 
 
 class Pipeline:
@@ -67,15 +81,8 @@ class Pipeline:
         self._will_be_deployed = self._plan.is_history and bool(
             job.ci or is_publishing or invocation.pushes_afterwards
         )
-        self._may_be_offline = job.ci is None and self._plan.mode is Mode.NEVER
-        self._wait_left = settings.wait_in_build
-        self._survey: Future[LiveView] | None = None
-        if url := manifest_url(site.url, settings):
-            wait = _OFFLINE_SECONDS if self._may_be_offline else settings.wait_in_build
-            budget = TimeBudget(wait, retries=not self._may_be_offline)
-            self._survey = http.in_background(
-                lambda: live.survey(site.url, url, settings.sitemap_file, budget)
-            )
+        may_be_offline = job.ci is None and self._plan.mode is Mode.NEVER
+        self._lookup = Lookup(job, site, may_be_offline=may_be_offline)
 
     def write(
         self,
@@ -93,72 +100,29 @@ class Pipeline:
             reader, facts = self._read(candidates, progress, workers)
 
             lock.enter_context(job.state.locked())
-            sources, host_robots = self._find_history()
+            sources, host_robots = self._lookup.finish()
+            self._now = clock.now(not_before=sources.latest_time)
+            budget = TimeBudget(self._lookup.wait_left)
+
             robots = robots_txt.in_force(site, settings.sitemap_file, host_robots)
             catalogue.admit(candidates, facts, robots)
-            replaced = generator_sitemap.apply(site, settings, catalogue, pages, job.log.warn)
-            host = HostRules.read(site.url, site.output)
-            catalogue.leave_out(host.refusals(catalogue.listed))
-            plan = self._final_plan(catalogue, host_robots)
-            if plan.is_history and (plan.mode is Mode.NEVER or self._is_local):
-                sources.keep_apart(job.state)
-            reveals_key = functools.partial(site_files.reveals_key, site, settings)
-            history = baselines.assemble(sources, job.state, reader, catalogue, reveals_key)
-            budget = TimeBudget(self._wait_left)
-            live_pages = None if self._may_be_offline else LivePages(site.url, budget)
-            change = MethodChange(site, settings, reader, catalogue.listed, live_pages, job.log)
-            history.baselines = change.resolve(history.baselines, sources.overwritten)
+            listing = self._apply_other_files(catalogue, pages, host_robots)
+            self._plan = self._final_plan(listing)
 
-            build = self._identify(catalogue, history, plan)
-            circumstances = diff.Circumstances(
-                build.id, self._now, logged_errors, settings.allow_mass_removal
-            )
-            found = diff.compare(catalogue.listed, history.baselines, circumstances)
-            dating.add_first_dates(found, site, settings, catalogue, replaced, sources, self._now)
-            pairing = Pairing(catalogue, site.output, reader, live_pages if sources.live else None)
-            removals = self._assess_removals(catalogue, host, sources, pairing, found)
-            advice.about_changes(found, history, catalogue, site.output, job.log)
-            # On a large site, the earlier builds take a third of the memory.
-            del sources
-            history.baselines.clear()
+            comparison = self._compare(listing, reader, sources, budget, logged_errors)
+            del sources  # On a large site, the earlier builds take a third of the memory.
 
-            manifest = Manifest(
-                site.url,
-                build,
-                reader.method,
-                found.pages,
-                found.removed,
-                found.pending,
-                handovers=history.recent_handovers,
-                host_robots=host_robots.rules,
-                branch=job.ci.branch if job.ci else None,
-                destinations=removals.public_destinations,
-                redirects=removals.public_redirects,
-            )
-            problems = self._write_files(catalogue, manifest, host_robots, replaced)
-            advice.about_settings(settings, job.key_file, catalogue, job.log)
-            advice.about_coverage(catalogue, found, history, job.log)
-            advice.about_pages(catalogue, problems, job.log)
-            if not job.key_file and self._will_be_deployed:
-                advice.about_missing_key(history, job.log)
-
-            details = BuildDetails(
-                listed=len(found.pages),
-                changes=found.changes,
-                history=history.source,
-                decision=f"{plan.mode}: {plan.why}",
-                left_out=catalogue.left_out,
-                problems=problems,
-                breakage=removals.breakage,
-            )
+            manifest = self._manifest(listing, reader, comparison)
+            problems = self._write_files(listing, manifest)
+            self._advise(catalogue, comparison, problems)
             return WrittenBuild(
                 job,
                 site,
-                plan,
+                self._plan,
                 manifest,
-                history,
-                details,
-                destinations=removals.destinations,
+                comparison.history,
+                self._details(catalogue, comparison, problems),
+                destinations=comparison.removals.destinations,
                 is_local=self._is_local,
                 wait_left=budget.left,
                 lock=lock.pop_all(),
@@ -182,66 +146,69 @@ class Pipeline:
             )
         source = "body" if site.has_generator else "html"
         reader = Reader(site.url, site.output, pages, source, settings)
-        facts = reader.read(self._earlier_facts(reader.stamp), progress, workers)
+        facts = reader.read(self._lookup.earlier_facts(reader.stamp), progress, workers)
         job.state.save(job.state.cache, cache.encode(facts, reader.stamp))
         if (css := settings.content_selector) and not reader.selects_anything(css):
             job.log.warn(f"content_selector {css!r} matches on no page, so it has no effect")
         return reader, facts
 
-    def _earlier_facts(self, stamp: str) -> Iterator[Facts]:
-        """Yield facts from the cache or, on a new machine, from the live manifest."""
-        if cached := cache.decode(read_bytes(self.job.state.cache), stamp):
-            yield from cached
-        elif self._survey and isinstance(published := self._survey.result().manifest, Manifest):
-            yield from published.plain_facts()
+    def _apply_other_files(
+        self, catalogue: Catalogue, pages: Collection[Page], host_robots: HostRobots
+    ) -> _Listing:
+        """Leave out what the generator's sitemap omits, and what the host's rules refuse."""
+        site, job = self._site, self.job
+        replaced = generator_sitemap.apply(site, job.settings, catalogue, pages, job.log.warn)
+        host_rules = HostRules.read(site.url, site.output)
+        catalogue.leave_out(host_rules.refusals(catalogue.listed))
+        return _Listing(catalogue, host_robots, host_rules, replaced)
 
-    def _find_history(self) -> tuple[Sources, HostRobots]:
-        job = self.job
-        view, self._survey = self._survey.result() if self._survey else None, None
-        finder = SourceFinder(job.site, job.settings, job.state, job.log, self._may_be_offline)
-        sources = finder.find(view)
-        self._now = clock.now(not_before=sources.latest_time)
-
-        fetched: str | http.Unknown | None = None
-        if view:
-            fetched, self._wait_left = view.robots, view.wait_left
-        elif robots_txt.depends_on_host(self._site):
-            fetched = live.fetch_robots(job.site, TimeBudget(_OFFLINE_SECONDS, retries=False))
-        if isinstance(fetched, str):
-            return sources, HostRobots.from_live(fetched)
-        # An owner who keeps the history on disk has chosen not to depend on the live site.
-        is_missed = bool(view) and robots_txt.depends_on_host(self._site)
-        if is_missed and fetched is not None and not (sources.problem or self._may_be_offline):
-            advice.about_unread_robots(fetched.why, job.log)
-        is_passing = is_missed and fetched is not None and fetched.is_temporary
-        return sources, HostRobots(sources.host_robots, is_awaited=is_passing)
-
-    def _final_plan(self, catalogue: Catalogue, host_robots: HostRobots) -> Plan:
-        if catalogue.is_closed_to_crawlers and self._plan.is_history:
+    def _final_plan(self, listing: _Listing) -> Plan:
+        plan, robots = self._plan, listing.host_robots
+        if listing.catalogue.is_closed_to_crawlers and plan.is_history:
             return policy.CLOSED_TO_CRAWLERS
-        if host_robots.rules is None and host_robots.is_awaited and self._plan.mode is Mode.BUILD:
+        if robots.rules is None and robots.is_awaited and plan.mode is Mode.BUILD:
             return policy.ROBOTS_UNKNOWN
-        return self._plan
+        return plan
 
-    def _assess_removals(
+    def _compare(
         self,
-        catalogue: Catalogue,
-        host: HostRules,
+        listing: _Listing,
+        reader: Reader,
         sources: Sources,
-        pairing: Pairing,
-        found: diff.Diff,
-    ) -> Removals:
-        site, settings, log = self._site, self.job.settings, self.job.log
-        before = live_site.find(sources, catalogue.listed)
-        assessment = Assessment(catalogue, site.output, host, settings, before, pairing)
-        removals = assessment.conclude(found, self._now)
-        broken.warn(site.url, removals.breakage, settings.on_broken_url, log)
-        for warning in host.warnings(catalogue.listed):
-            log.warn(warning)
-        return removals
+        budget: TimeBudget,
+        logged_errors: bool,
+    ) -> _Comparison:
+        site, job, settings, catalogue = self._site, self.job, self.job.settings, listing.catalogue
+        if self._plan.is_history and (self._plan.mode is Mode.NEVER or self._is_local):
+            sources.keep_apart(job.state)
+        reveals_key = functools.partial(site_files.reveals_key, site, settings)
+        history = baselines.assemble(sources, job.state, reader, catalogue, reveals_key)
+        live_pages = None if self._lookup.may_be_offline else LivePages(site.url, budget)
+        change = MethodChange(site, settings, reader, catalogue.listed, live_pages, job.log)
+        history.baselines = change.resolve(history.baselines, sources.overwritten)
 
-    def _identify(self, catalogue: Catalogue, history: History, plan: Plan) -> Build:
-        job = self.job
+        build, now = self._identify(catalogue, history), self._now
+        circumstances = Circumstances(build.id, now, logged_errors, settings.allow_mass_removal)
+        found = diff.compare(catalogue.listed, history.baselines, circumstances)
+        replaced = listing.generator_sitemap
+        dating.add_first_dates(found, site, settings, catalogue, replaced, sources, now)
+
+        pairing = Pairing(catalogue, site.output, reader, live_pages if sources.live else None)
+        before = live_site.find(sources, catalogue.listed)
+        assessment = Assessment(
+            catalogue, site.output, listing.host_rules, settings, before, pairing
+        )
+        removals = assessment.conclude(found, now)
+
+        broken.warn(site.url, removals.breakage, settings.on_broken_url, job.log)
+        for warning in listing.host_rules.warnings(catalogue.listed):
+            job.log.warn(warning)
+        advice.about_changes(found, history, catalogue, site.output, job.log)
+        history.baselines.clear()
+        return _Comparison(history, build, found, removals)
+
+    def _identify(self, catalogue: Catalogue, history: History) -> Build:
+        job, plan = self.job, self._plan
         build = Build(
             id="",
             sequence=history.next_sequence,
@@ -257,14 +224,24 @@ class Pipeline:
         pages = "".join([path + page.facts.digest for path, page in catalogue.listed.items()])
         return build._replace(id=hashlib.sha256(f"{build}{pages}".encode()).hexdigest()[:16])
 
-    def _write_files(
-        self,
-        catalogue: Catalogue,
-        manifest: Manifest,
-        host_robots: HostRobots,
-        replaced: GeneratorSitemap,
-    ) -> list[Problem]:
-        site, job = self._site, self.job
+    def _manifest(self, listing: _Listing, reader: Reader, comparison: _Comparison) -> Manifest:
+        ci, found, removals = self.job.ci, comparison.found, comparison.removals
+        return Manifest(
+            self._site.url,
+            comparison.build,
+            reader.method,
+            found.pages,
+            found.removed,
+            found.pending,
+            handovers=comparison.history.recent_handovers,
+            host_robots=listing.host_robots.rules,
+            branch=ci.branch if ci else None,
+            destinations=removals.public_destinations,
+            redirects=removals.public_redirects,
+        )
+
+    def _write_files(self, listing: _Listing, manifest: Manifest) -> list[Problem]:
+        site, job, catalogue = self._site, self.job, listing.catalogue
         problems = [
             Problem(site.url + path, problem)
             for path, (page, facts) in catalogue.listed.items()
@@ -285,8 +262,31 @@ class Pipeline:
             catalogue,
             manifest.pages,
             self._now,
-            host_robots,
-            replaced,
+            listing.host_robots,
+            listing.generator_sitemap,
             complain,
         )
         return list(dict.fromkeys(problems))
+
+    def _advise(
+        self, catalogue: Catalogue, comparison: _Comparison, problems: list[Problem]
+    ) -> None:
+        job = self.job
+        advice.about_settings(job.settings, job.key_file, catalogue, job.log)
+        advice.about_coverage(catalogue, comparison.found, comparison.history, job.log)
+        advice.about_pages(catalogue, problems, job.log)
+        if not job.key_file and self._will_be_deployed:
+            advice.about_missing_key(comparison.history, job.log)
+
+    def _details(
+        self, catalogue: Catalogue, comparison: _Comparison, problems: list[Problem]
+    ) -> BuildDetails:
+        return BuildDetails(
+            listed=len(comparison.found.pages),
+            changes=comparison.found.changes,
+            history=comparison.history.source,
+            decision=f"{self._plan.mode}: {self._plan.why}",
+            left_out=catalogue.left_out,
+            problems=problems,
+            breakage=comparison.removals.breakage,
+        )

@@ -1,0 +1,70 @@
+"""Looking up what came before a build: the earlier builds, and the host's robots.txt."""
+
+from collections.abc import Iterator
+from concurrent.futures import Future
+
+from sitebeacon._support import http
+from sitebeacon._support.clock import TimeBudget
+from sitebeacon.content import cache
+from sitebeacon.content.facts import Facts
+from sitebeacon.history import live
+from sitebeacon.history.live import LiveView
+from sitebeacon.history.sources import SourceFinder, Sources, manifest_url
+from sitebeacon.history.state import read_bytes
+from sitebeacon.manifest.model import Manifest
+from sitebeacon.output import robots_txt
+from sitebeacon.output.robots_txt import HostRobots
+from sitebeacon.pages.model import Site
+from sitebeacon.report import advice
+from sitebeacon.run.job import Job
+
+_OFFLINE_SECONDS = 3.0
+
+
+class Lookup:
+    """This asks the live site on a thread, so that the generator can work meanwhile."""
+
+    def __init__(self, job: Job, site: Site, *, may_be_offline: bool) -> None:
+        self._job, self._site, settings = job, site, job.settings
+        self.may_be_offline = may_be_offline
+        """Whether this is a local build that will not send, so that it needs no network."""
+        self.wait_left = settings.wait_in_build
+        self._survey: Future[LiveView] | None = None
+        if url := manifest_url(site.url, settings):
+            wait = _OFFLINE_SECONDS if may_be_offline else settings.wait_in_build
+            budget = TimeBudget(wait, retries=not may_be_offline)
+            self._survey = http.in_background(
+                lambda: live.survey(site.url, url, settings.sitemap_file, budget)
+            )
+
+    def earlier_facts(self, stamp: str) -> Iterator[Facts]:
+        """Yield facts from the cache or, on a new machine, from the live manifest."""
+        if cached := cache.decode(read_bytes(self._job.state.cache), stamp):
+            yield from cached
+        elif self._survey and isinstance(published := self._survey.result().manifest, Manifest):
+            yield from published.plain_facts()
+
+    def finish(self) -> tuple[Sources, HostRobots]:
+        """Call this once, while holding the lock on `state_dir`."""
+        job = self._job
+        view, self._survey = self._survey.result() if self._survey else None, None
+        finder = SourceFinder(job.site, job.settings, job.state, job.log, self.may_be_offline)
+        sources = finder.find(view)
+        if view is None:
+            return sources, self._robots_without_survey(sources)
+        self.wait_left = view.wait_left
+        if isinstance(view.robots, str):
+            return sources, HostRobots.from_live(view.robots)
+        matters = robots_txt.depends_on_host(self._site)
+        if matters and not (sources.problem or self.may_be_offline):
+            advice.about_unread_robots(view.robots.why, job.log)
+        is_awaited = matters and view.robots.is_temporary
+        return sources, HostRobots(sources.host_robots, is_awaited=is_awaited)
+
+    def _robots_without_survey(self, sources: Sources) -> HostRobots:
+        """An owner who keeps the history on disk has chosen not to wait for the live site."""
+        if robots_txt.depends_on_host(self._site):
+            text = live.fetch_robots(self._site.url, TimeBudget(_OFFLINE_SECONDS, retries=False))
+            if isinstance(text, str):
+                return HostRobots.from_live(text)
+        return HostRobots(sources.host_robots)
