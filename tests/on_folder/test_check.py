@@ -37,9 +37,16 @@ def manifest(change):
     return apply
 
 
-def owing(standing):
-    debt = {"event": 0, "since": 0, "standing": standing, "covers_earlier": False, "paths": [""]}
-    return manifest(lambda edited: edited["owed"].append(debt))
+def pending(standing):
+    def change(edited):
+        unsent = edited["events"][0] | {"build": "0" * 16}  # No receipt names this build.
+        edited["owed"].append(
+            {"event": len(edited["events"]), "since": 0, "paths": [""]}
+            | {"standing": standing, "covers_earlier": False}
+        )
+        edited["events"].append(unsent)
+
+    return manifest(change)
 
 
 def removed(reply):
@@ -74,8 +81,8 @@ FAULTS = [
     ("manifest-unreadable", serve("/sitebeacon.json", 200, b"{")),
     ("sending-fails", manifest(lambda edited: edited["build"].update(failures=4))),
     ("built-without-key", manifest(lambda edited: edited["build"].update(has_key=False))),
-    ("urls-owed", owing("due")),
-    ("removals-held", owing("held-mass")),
+    ("urls-owed", pending("due")),
+    ("removals-held", pending("held-mass")),
     ("key-unknown", lambda site: (site.forget(), site.env.pop("INDEXNOW_KEY"))),
     ("key-missing", serve(KEY_FILE, 404)),
     ("key-missing", serve(KEY_FILE, 200, b"<html>Home")),
