@@ -167,7 +167,7 @@ def test_fingerprints_from_another_parser_cannot_be_reproduced(tmp_path):
     assert reader.by_method(reader.method._replace(parser="another")) is None
 
 
-def test_pages_that_were_also_edited_count_among_those_that_share_an_edit(compare):
+def test_pages_that_were_also_edited_are_no_evidence_of_a_themes_edit(compare):
     old, new = THEME_EDITS["the day of the build"]
     after = {"ant": new} | on(("bee", "cat"), f"{new}<p>More.</p>")
-    assert compare(on(NAMES[:3], old), after).keys() == {"bee", "cat"}
+    assert compare(on(NAMES[:3], old), after).keys() == {"ant", "bee", "cat"}

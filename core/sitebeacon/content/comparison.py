@@ -67,7 +67,6 @@ def changed_parts(revisions: Iterable[Revision], site_size: int) -> dict[str, tu
     """The parts that differ, by path, for each page whose own content changed."""
     changed: dict[str, tuple[str, ...]] = {}
     edits: dict[str, _Edit] = {}
-    counts: Counter[_Edit] = Counter()
     for page in revisions:
         parts, readings = differing_parts(page.old, page.new), [page.new]
         if parts and page.by_old_method:
@@ -76,12 +75,9 @@ def changed_parts(revisions: Iterable[Revision], site_size: int) -> dict[str, tu
             parts = tuple(part for part in differing_parts(page.old, readings[0]) if part in parts)
         if parts:
             changed[page.path] = parts
-            same_core = next((new for new in readings if _core(new) == _core(page.old)), None)
-            edit = _edit_at_edges(page.old, same_core or readings[0])
-            counts[edit] += 1  # A page whose core changed too still shows what the theme did.
-            if same_core:
-                edits[page.path] = edit
-    shared = _shared(counts, site_size)
+            if same_core := next((new for new in readings if _core(new) == _core(page.old)), None):
+                edits[page.path] = _edit_at_edges(page.old, same_core)
+    shared = _shared(Counter(edits.values()), site_size)
     return {path: parts for path, parts in changed.items() if edits.get(path) not in shared}
 
 

@@ -106,7 +106,7 @@ def _around_content(body: Element) -> Iterator[Element]:
         else:
             before += _at_the_end(parent)
             bulk = _bulk_of(parent)
-        for child in before:
+        for child in dict.fromkeys(before):  # On a short page, the two ends may overlap.
             if child is not bulk:
                 yield from _blocks_in(child, may_be_long=is_layout)
         parent = bulk if bulk is not None and bulk.tag in _CONTAINERS else None
