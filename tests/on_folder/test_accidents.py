@@ -35,6 +35,40 @@ def test_nothing_disallowed_is_sent_if_robots_txt_has_never_been_read(folder, mo
     assert folder.sent() == {"", "b.html"}
 
 
+def test_the_hosts_rules_count_even_if_they_name_our_sitemap_or_are_refused_once(folder):
+    named = RULES.body + f"\nSitemap: {folder.url}sitemap.xml".encode()
+    folder.host.replies["/robots.txt"] = Reply(200, named)
+    assert folder.establish() == {"", "b.html"}
+    assert folder.publish() == set()
+    folder.host.replies["/robots.txt"] = Reply(403)
+    assert folder.publish() == set()
+    assert not (folder.output / "robots.txt").exists()
+
+
+def test_a_local_history_waits_for_a_robots_txt_that_answers_503(folder):
+    folder.host.replies["/robots.txt"] = Reply(503)
+    assert folder.establish("--previous", "local") == set()
+    assert "this build writes no robots.txt" in folder.last.stderr
+
+
+@pytest.mark.parametrize("trial", ["rehearsal", "failed wait"])
+def test_trying_to_send_does_not_make_a_draft_public(folder, trial):
+    sandbox = folder.engine.endpoint
+    folder.look_public()
+    folder.establish()
+    folder.pages("draft")
+    if trial == "rehearsal":
+        folder.build("--submit", "build", "--endpoint", sandbox, CI=None)
+    else:
+        folder.build("--submit", "after-deploy", CI=None)
+        folder.cli("submit", folder.url, status=1, CI=None)
+    folder.sent()
+    folder.delete("site/draft.html")
+    folder.build()
+    assert folder.sent() == set()
+    assert "draft" not in str(folder.manifest)
+
+
 def test_a_local_history_does_not_replace_the_hosts_robots_txt(folder):
     folder.host.replies["/robots.txt"] = RULES
     assert folder.establish("--previous", "local") == {"", "b.html"}

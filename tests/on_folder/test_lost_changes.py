@@ -101,6 +101,28 @@ def test_submit_sends_for_a_build_that_was_overtaken(site, how):
     assert site.sent() == {"a.html", "b.html"}
 
 
+@pytest.mark.parametrize(("days_later", "expected"), [(0, {"a.html"}), (1, set())])
+def test_a_retry_of_a_job_sends_its_urls_and_a_nightly_build_does_not(site, days_later, expected):
+    edit(site, "a")
+    for days in (0, days_later):
+        site.next_day(days)
+        site.publish("--submit", "after-deploy", **github("abcd1234"))
+    site.cli("submit", "site", **github("abcd1234"))
+    assert site.sent() == expected
+
+
+def test_an_overtaken_build_with_no_changes_is_not_waited_for(site):
+    for commit in ("aaaa1234", "bbbb1234"):
+        site.publish("--submit", "after-deploy", **github(commit))
+    site.forget()
+    assert "nothing to send" in site.cli("submit", site.url, "--commit", "aaaa1234").stdout
+
+
+def test_another_branch_is_declined_even_if_the_manifest_names_none(site):
+    run = site.cli("submit", site.url, "--commit", "ffff1234", **github("ffff1234", "topic"))
+    assert "is building the branch topic" in run.stdout
+
+
 def test_a_failed_wait_for_a_commit_is_remembered_by_the_machine_that_built_it(site):
     edit(site, "a")
     site.publish("--submit", "after-deploy", **github("abcd1234"))

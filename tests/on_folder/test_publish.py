@@ -158,11 +158,13 @@ def test_a_signal_reaches_the_command_and_nothing_is_sent_even_if_it_exits_with_
 
 
 def test_a_deploy_that_is_too_late_prints_a_command_that_works(edited):
-    run = edited.cli("publish", "--max-wait", "0", *edited.command, status=1)
+    command = [*edited.command, "--key", KEY, "--state-dir", "elsewhere"]
+    del edited.env["INDEXNOW_KEY"]
+    run = edited.cli("publish", "--max-wait", "0", *command, status=1)
     assert edited.engine.requests == []
     edited.deploy()
     edited.next_day(3)
-    assert edited.publish() == set()
+    assert edited.publish("--key", KEY) == set()
     edited.run(*shlex.split(run.stderr.rpartition("run: ")[2]), SITEBEACON_ENDPOINT=None)
     assert edited.sent() == {"a.html"}
 

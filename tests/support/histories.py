@@ -10,6 +10,7 @@ import dataclasses
 import json
 import os
 import random
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -143,7 +144,7 @@ class History:
         if machine != "laptop":
             env |= {"GITHUB_ACTIONS": "true", "GITHUB_SHA": commit}
         result = CliRunner().invoke(main, map(str, arguments), env=env, catch_exceptions=False)
-        self.steps.append(f"    {result.stdout.strip()}")
+        self.steps.append(f"    {result.output.strip()}")
         return result
 
     def build(self, machine, mode):
@@ -170,7 +171,7 @@ class History:
         self.crawl()
         # The owner runs the printed command, unless the same machine will build again anyway.
         if result.exit_code and not machine == deploy.machine == self.last_machine:
-            self.replays.append(shlex.split(result.stderr.rpartition("run: ")[2])[1:])
+            self.replays.append(shlex.split(re.search("run: sitebeacon (.*)", result.output)[1]))
 
     def new_machine(self):
         return f"new-{len(self.steps)}"

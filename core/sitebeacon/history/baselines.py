@@ -11,7 +11,7 @@ from sitebeacon.history.live import LiveSitemap
 from sitebeacon.history.pending import Backlog, Deploy
 from sitebeacon.history.sources import ANCESTORS_KEPT, EarlierBuild, Sources
 from sitebeacon.history.state import State
-from sitebeacon.manifest.model import Build, Change, Handover, Manifest, Mode, Record
+from sitebeacon.manifest.model import Build, Change, Handover, Mode, Record
 from sitebeacon.selection import rules
 from sitebeacon.selection.catalogue import Catalogue
 
@@ -57,7 +57,7 @@ def assemble(
         backlog = state.backlog(manifest, earlier.deploy)
         history.builds.append(manifest.build)
         history.builds_in_use |= manifest.builds_in_use
-        _inherit(history, manifest, backlog, state)
+        _inherit(history, earlier, backlog, state)
 
         history.has_lost_metadata |= manifest.method.has_metadata and not reader.method.has_metadata
         is_same_method = manifest.method == reader.method
@@ -87,14 +87,17 @@ def assemble(
     return history
 
 
-def _inherit(history: History, manifest: Manifest, backlog: Backlog, state: State) -> None:
+def _inherit(history: History, earlier: EarlierBuild, backlog: Backlog, state: State) -> None:
     """Carry on the count of failures, and the record of what was left to `sitebeacon submit`."""
-    build = manifest.build
+    manifest, build = earlier.manifest, earlier.manifest.build
     if backlog.pending:
         failed_later = build.delivery is Mode.AFTER_DEPLOY and build.id in state.attempted_builds
         history.failures = max(history.failures, build.failures + failed_later)
-    if event_builds := {change.event.build for change in backlog.handed_over.values()}:
-        history.handovers[build.id] = Handover(build.id, build.commit, tuple(sorted(event_builds)))
+    if build.delivery is Mode.AFTER_DEPLOY and earlier.deploy is Deploy.LIVE:
+        event_builds = tuple(
+            sorted({change.event.build for change in backlog.handed_over.values()})
+        )
+        history.handovers[build.id] = Handover(build.id, build.commit, build.time, event_builds)
     for handover in manifest.handovers:
         history.handovers.setdefault(handover.build, handover)
 

@@ -51,7 +51,9 @@ def survey(site: str, manifest_url: str, sitemap_file: str, budget: TimeBudget) 
         view = LiveView(manifest, robots=manifest)
     else:
         is_open = not isinstance(manifest, Unknown)
-        view = LiveView(manifest, fetch_robots(site, budget, is_site_open=is_open))
+        is_expected = isinstance(manifest, Manifest) and bool(manifest.host_robots)
+        robots = fetch_robots(site, budget, is_site_open=is_open, is_expected=is_expected)
+        view = LiveView(manifest, robots)
     if not isinstance(manifest, Manifest):
         _add_sitemap(view, site, sitemap_file, budget)
     view.wait_left = budget.left
@@ -93,8 +95,13 @@ def manifest_at_or_above(url: str, budget: TimeBudget) -> Manifest | Absent | Un
     return found
 
 
-def fetch_robots(site: str, budget: TimeBudget, *, is_site_open: bool = False) -> str | Unknown:
-    """Fetch the text of the host's robots.txt, which is empty if there is none."""
+def fetch_robots(
+    site: str, budget: TimeBudget, *, is_site_open: bool = False, is_expected: bool = False
+) -> str | Unknown:
+    """Fetch the text of the host's robots.txt, which is empty if there is none.
+
+    Where the host is known to have had rules, only a plain 404 or 410 shows that they are gone.
+    """
     url = urls.origin(site) + "/robots.txt"
 
     def attempt() -> http.Fetched:
@@ -104,7 +111,7 @@ def fetch_robots(site: str, budget: TimeBudget, *, is_site_open: bool = False) -
         return fetched
 
     fetched = budget.retry(attempt)
-    if isinstance(fetched, Unknown) and fetched.may_be_absent:
+    if isinstance(fetched, Unknown) and fetched.may_be_absent and not is_expected:
         fetched = Absent("") if is_site_open else _absent_if_site_is_open(site, fetched, budget)
     if isinstance(fetched, Unknown):
         return fetched

@@ -7,6 +7,8 @@ from sitebeacon._support.clock import Failure, OnWait, TimeBudget
 from sitebeacon.history import live
 from sitebeacon.manifest.model import FILE_NAME, Build, Manifest
 
+_RETRY_SECONDS = 6 * 3600
+
 
 @dataclasses.dataclass(frozen=True)
 class Awaited:
@@ -49,11 +51,15 @@ class Awaited:
 
 
 def builds_of_commit(manifest: Manifest, commit: str) -> list[str]:
-    """Give the ids of this commit's builds: the live one, or else any that it overtook."""
+    """Give the ids of this commit's builds whose changes may be waiting to be sent."""
 
     def matches(other: str | None) -> bool:
         return (other or "").lower().startswith(commit.lower())
 
-    if matches(manifest.build.commit):
-        return [manifest.build.id]
-    return [handover.build for handover in manifest.handovers if matches(handover.commit)]
+    live, earlier = manifest.build, [each for each in manifest.handovers if matches(each.commit)]
+    if not matches(live.commit):
+        return [each.build for each in earlier]
+    # A build that soon follows one of the same commit, and changes nothing, is likely a retry.
+    is_repeat = all(change.event.build != live.id for change in manifest.pending.values())
+    retried = (each for each in earlier if is_repeat and live.time - each.time <= _RETRY_SECONDS)
+    return [live.id, *(each.build for each in retried)]

@@ -84,6 +84,7 @@ def encode(manifest: Manifest) -> Iterator[bytes]:
         "events": [event._asdict() for event in events if event],
         "handovers": [handover._asdict() for handover in manifest.handovers],
         "host_robots": manifest.host_robots,
+        "has_own_robots": manifest.has_own_robots,
         "branch": manifest.branch,
         "destinations": manifest.destinations,
         "redirects": manifest.redirects,
@@ -155,6 +156,8 @@ def decode(data: bytes, origin: str) -> Manifest:
         handovers = tuple(map(_handover, _list(document.get("handovers", []))))
         section = "host_robots"
         host_robots = None if (rules := document.get(section)) is None else _typed(rules, str)
+        section = "has_own_robots"
+        has_own_robots = None if (flag := document.get(section)) is None else _typed(flag, bool)
         section = "branch"
         branch = _optional_text(document.get(section))
     except (ValueError, TypeError, LookupError):
@@ -168,6 +171,7 @@ def decode(data: bytes, origin: str) -> Manifest:
         pending,
         handovers,
         host_robots,
+        has_own_robots,
         branch,
         destinations=decode_destinations(document.get("destinations")),
         redirects=decode_redirects(document.get("redirects")),
@@ -236,6 +240,7 @@ def _handover(fields: dict[str, Any]) -> Handover:
     return Handover(
         build=_build_id(fields["build"]),
         commit=_optional_text(fields["commit"]),
+        time=_moment(fields["time"]),
         event_builds=tuple(map(_build_id, _typed(fields["event_builds"], list))),
     )
 

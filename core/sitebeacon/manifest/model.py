@@ -103,6 +103,7 @@ class Handover(NamedTuple):
 
     build: str
     commit: str | None
+    time: int
     event_builds: tuple[str, ...]
     """The ids of the builds that saw those changes."""
 
@@ -120,6 +121,8 @@ class Manifest:
     handovers: tuple[Handover, ...] = ()
     host_robots: str | None = None
     """The rules of the live robots.txt when it was last read, or None if it never was."""
+    has_own_robots: bool | None = None
+    """Whether the site's sources had a robots.txt. Release 1.0 did not record this."""
     branch: str | None = None
     """The branch that CI built, which tells a later job whether it is on that one."""
     destinations: dict[str, Destination] = dataclasses.field(default_factory=dict)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sitebeacon import urls
 from sitebeacon._support import files
 from sitebeacon.history.sitemap_reader import MARK
+from sitebeacon.manifest.model import Manifest
 from sitebeacon.pages.model import Site
 from sitebeacon.selection.robots import Robots
 
@@ -42,14 +43,17 @@ def depends_on_host(site: Site) -> bool:
     return not (urls.is_host_root(site.url) and (site.output / "robots.txt").is_file())
 
 
-def in_force(site: Site, sitemap_file: str, host: HostRobots) -> Robots:
+def in_force(site: Site, host: HostRobots) -> Robots:
     """Give the rules that crawlers will find at the host's root once this build is deployed."""
-    if not depends_on_host(site):
-        return Robots(_read(site.output) or "")
-    robots = Robots(host.rules or "")
-    # A live file that names our sitemap came from an earlier build, and is about to go.
-    is_going = urls.is_host_root(site.url) and site.url + sitemap_file in robots.sitemaps
-    return Robots() if is_going else robots
+    return Robots((host.rules if depends_on_host(site) else _read(site.output)) or "")
+
+
+def came_from(manifest: Manifest, text: str, sitemap_file: str) -> bool:
+    """Whether a robots.txt was that build's own, so that the next deploy replaces it."""
+    if manifest.has_own_robots is not None:
+        return manifest.has_own_robots
+    names_our_sitemap = manifest.site + sitemap_file in Robots(text).sitemaps
+    return urls.is_host_root(manifest.site) and names_our_sitemap
 
 
 def announce(site: Site, names: Sequence[str], dropped: Sequence[str], *, may_create: bool) -> None:

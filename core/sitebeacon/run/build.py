@@ -104,7 +104,7 @@ class Pipeline:
             self._now = clock.now(not_before=sources.latest_time)
             budget = TimeBudget(self._lookup.wait_left)
 
-            robots = robots_txt.in_force(site, settings.sitemap_file, host_robots)
+            robots = robots_txt.in_force(site, host_robots)
             catalogue.admit(candidates, facts, robots)
             listing = self._apply_other_files(catalogue, pages, host_robots)
             self._plan = self._final_plan(listing)
@@ -134,7 +134,8 @@ class Pipeline:
     @property
     def _is_local(self) -> bool:
         """Whether only this machine could send for the build after its deploy."""
-        return self.job.ci is None or notes.folder() is not None
+        is_sent_from_here = notes.folder() is not None or self._plan.sends_after_push
+        return self.job.ci is None or is_sent_from_here or self.job.is_rehearsal_of_real_site
 
     def _read(
         self, pages: list[Page], progress: Progress | None, workers: int
@@ -235,6 +236,7 @@ class Pipeline:
             found.pending,
             handovers=comparison.history.recent_handovers,
             host_robots=listing.host_robots.rules,
+            has_own_robots=not robots_txt.depends_on_host(self._site),
             branch=ci.branch if ci else None,
             destinations=removals.public_destinations,
             redirects=removals.public_redirects,

@@ -103,9 +103,7 @@ class WrittenBuild:
     def _keep(self) -> None:
         """Save the local copy. Its changes stay pending once sent, as the deploy may yet fail."""
         state, plan, build = self.job.state, self.plan, self.manifest.build
-        if plan.sends_after_push:
-            state.record_attempt(build.id)
-        elif plan.mode is not Mode.BUILD:
+        if plan.mode is not Mode.BUILD or self.job.is_rehearsal_of_real_site:
             state.record_build(build, is_local=self.is_local)
         with (self.site.output / FILE_NAME).open("rb") as written:
             state.save(state.last_build, written)

@@ -50,21 +50,27 @@ class Lookup:
         view, self._survey = self._survey.result() if self._survey else None, None
         finder = SourceFinder(job.site, job.settings, job.state, job.log, self.may_be_offline)
         sources = finder.find(view)
-        if view is None:
-            return sources, self._robots_without_survey(sources)
-        self.wait_left = view.wait_left
-        if isinstance(view.robots, str):
-            return sources, HostRobots.from_live(view.robots)
-        matters = robots_txt.depends_on_host(self._site)
-        if matters and not (sources.problem or self.may_be_offline):
-            advice.about_unread_robots(view.robots.why, job.log)
-        is_awaited = matters and view.robots.is_temporary
-        return sources, HostRobots(sources.host_robots, is_awaited=is_awaited)
+        if view:
+            self.wait_left = view.wait_left
+        host_robots = self._host_robots(view, sources)
+        if sources.builds and host_robots.rules:
+            last = sources.live or sources.builds[0].manifest
+            if robots_txt.came_from(last, host_robots.rules, job.settings.sitemap_file):
+                host_robots = host_robots._replace(rules="")
+        return sources, host_robots
 
-    def _robots_without_survey(self, sources: Sources) -> HostRobots:
-        """An owner who keeps the history on disk has chosen not to wait for the live site."""
-        if robots_txt.depends_on_host(self._site):
-            text = live.fetch_robots(self._site.url, TimeBudget(_OFFLINE_SECONDS, retries=False))
-            if isinstance(text, str):
-                return HostRobots.from_live(text)
-        return HostRobots(sources.host_robots)
+    def _host_robots(self, view: LiveView | None, sources: Sources) -> HostRobots:
+        job, matters = self._job, robots_txt.depends_on_host(self._site)
+        if view:
+            fetched = view.robots
+        elif matters:
+            fetched = live.fetch_robots(job.site, TimeBudget(_OFFLINE_SECONDS, retries=False))
+        else:
+            return HostRobots(sources.host_robots)
+        if isinstance(fetched, str):
+            return HostRobots.from_live(fetched)
+        if matters and not (sources.problem or self.may_be_offline):
+            advice.about_unread_robots(fetched.why, job.log)
+        # With its history on disk, a build may never be able to reach the live site.
+        should_pass = fetched.is_temporary and (view is not None or not fetched.is_offline)
+        return HostRobots(sources.host_robots, is_awaited=matters and should_pass)

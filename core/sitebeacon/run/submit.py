@@ -22,6 +22,8 @@ from sitebeacon.selection import rules
 from sitebeacon.selection.robots import Robots
 from sitebeacon.settings import Settings
 
+_WAIT_ON_UNKNOWN_BRANCH = 180
+
 
 @dataclasses.dataclass
 class Submission:
@@ -80,9 +82,12 @@ class Submission:
             return False
         if (commit := self.request.commit or ci.commit) and builds_of_commit(served, commit):
             return True
-        # Its commit may yet go live. A manifest that names no branch leaves that open.
-        may_be_production = served.branch is None and not self.job.settings.production_branch
-        return bool(self.request.commit) and (served.branch == ci.branch or may_be_production)
+        if not self.request.commit or served.branch is not None:
+            return bool(self.request.commit) and served.branch == ci.branch
+        # The manifest names no branch, so only this commit going live could show it.
+        seconds = 0 if self.job.settings.production_branch else _WAIT_ON_UNKNOWN_BRANCH
+        budget = TimeBudget(min(seconds, self._budget.left))
+        return isinstance(self._awaited.wait(budget, self.on_wait), Manifest)
 
     def _decline(self, why: str) -> Report:
         """Declining is a failure if a live build counts on this run, since later ones will too."""
@@ -152,8 +157,10 @@ class Submission:
     def _wait_for_deploy(self) -> bool:
         state, commit = self.job.state, self.request.commit
         # If the wait fails, the next build here must not take these builds for sent.
-        awaited = {self._own.build.id} if self._own else state.ci_builds(commit) if commit else ()
-        for build in () if self.request.dry_run else awaited:
+        awaited = (
+            {self._own.build.id} if self._own else state.ci_builds(commit) if commit else set()
+        )
+        for build in () if self.request.dry_run else awaited - state.local_builds:
             state.record_attempt(build)
         found = self._awaited.wait(self._budget, self.on_wait)
         if isinstance(found, Failure):
@@ -249,6 +256,8 @@ def _as_arguments(settings: Settings) -> Sequence[str]:
     stored, words = settings.without_key(), []
     if settings.endpoint != Settings.endpoint:
         words += ["--endpoint", stored.endpoint]
+    if settings.state_dir != Settings.state_dir.absolute():
+        words += ["--state-dir", str(settings.state_dir)]
     if stored.key_location:
         words += ["--key-location", stored.key_location]
     return words if settings.verify_key else [*words, "--no-verify-key"]
