@@ -64,8 +64,11 @@ def page(piece, start="", end="", size=2000):
 
 
 def nested(opening, read=read_site):
-    """Each level holds some paragraphs, so the page grows both deeper and longer."""
-    return Case(read, repeated(opening + "<p>Text {}, <a href={}>a link</a></p>" * 5), 100)
+    """Each level holds some paragraphs, so the page grows both deeper and longer.
+
+    Even the small page is well past the depth at which a tree is flattened.
+    """
+    return Case(read, repeated(opening + "<p>Text {}, <a href={}>a link</a></p>" * 2), 190)
 
 
 CASES = {
