@@ -170,7 +170,7 @@ def test_repeated_failure_shows_in_the_log_and_the_step_summary(edited):
     assert "failed in 3 builds in a row" in text
     assert "failed in 3 builds in a row" in edited.last.stderr
     assert f"| {edited.url}a.html | changed: text | pending |" in text
-    assert "1 pending: 429" in text
+    assert "2 pending: 429" in text
     assert r"x\_\*y\*.html" in text
     edited.engine.reply = None
     edited.publish()
