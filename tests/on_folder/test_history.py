@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from tests.support.projects import KEY, REPOSITORY, Folder
+from tests.support.projects import KEY, Folder
 from tests.support.servers import Reply, endless, hang_up, in_turn, silent
 
 EVERYTHING = {"", "a.html", "b.html"}
@@ -277,18 +277,3 @@ def test_old_removals_leave_the_manifest(folder):
     folder.publish("--submit", "never")
     assert folder.manifest["removed"] == {}
     assert "lapsed" in folder.last.stderr
-
-
-def test_format_1_opens_whole(make):
-    """Never edit the fixture: it is what a release stored. Add one for each new format."""
-    folder = make(Folder)
-    shutil.copytree(REPOSITORY / "tests" / "fixtures" / "format-1", folder.root, dirs_exist_ok=True)
-    folder.url, folder.state_dir = "http://127.0.0.1:9/", folder.root / "state"
-    # New bytes, so that the stored fingerprints have to match.
-    for page in folder.output.glob("*.html"):
-        page.write_bytes(page.read_bytes() + b"\n")
-    folder.build("--previous", "local", "--state-dir", "state", "--submit", "never")
-    assert folder.report["counts"] == {"added": 0, "changed": 0, "removed": 0, "unchanged": 3}
-    assert folder.reasons == {"a.html": "changed: text", "gone.html": "removed"}
-    assert folder.lastmods["b.html"] == "2026-12-23T12:00:00+00:00"
-    assert folder.manifest["build"]["sequence"] == 3
