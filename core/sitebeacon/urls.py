@@ -101,6 +101,15 @@ def is_host_root(site: str) -> bool:
     return site.count("/") == 3
 
 
+def parent_of(site: str) -> str:
+    """Give the URL of the folder above a site. A host's root is its own parent."""
+    return site if is_host_root(site) else site.rsplit("/", 2)[0] + "/"
+
+
+def without_origin(url: str) -> str:
+    return url.removeprefix(origin(url))
+
+
 def below(site: str, url: str) -> str | None:
     """The path of `url` within `site`, over http or https; None if it lies outside."""
     if url.startswith(site):
@@ -132,6 +141,13 @@ def path_of_file(file: str) -> str:
     if name in ("index.html", "index.htm"):
         return folder + slash
     return path
+
+
+def files_at(name: str) -> list[str]:
+    """List the files that hosts may serve at a decoded path, in the order that they try them."""
+    if name.endswith("/") or not name:
+        return [f"{name}index.html", f"{name}index.htm"]
+    return [name, f"{name}.html", f"{name}/index.html"]
 
 
 def without_html(url: str) -> str:

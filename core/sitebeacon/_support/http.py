@@ -13,6 +13,7 @@ from sitebeacon._support import files
 from sitebeacon._support.clock import Failure, TimeBudget
 
 USER_AGENT = f"sitebeacon/{__version__} (sitemap and IndexNow client)"
+NOT_FOUND = (404, 410)
 _THREAD_NAME = "sitebeacon"
 BOT_CHALLENGE = (
     "Cloudflare answers with a bot challenge. Turn off Bot Fight Mode, which no firewall rule can "
@@ -99,7 +100,7 @@ def fetch_once(url: str, budget: TimeBudget, limit: int = limits.REPLY_BYTES) ->
     if reply.is_bot_challenge:
         return Unknown(BOT_CHALLENGE, is_temporary=False, reply=reply)
     why = f"the host answers {reply.status}"
-    if reply.status in (404, 410):
+    if reply.status in NOT_FOUND:
         return Absent(why)
     return Unknown(
         why,

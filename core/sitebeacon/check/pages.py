@@ -11,27 +11,36 @@ from sitebeacon.content import head, html
 from sitebeacon.content.reader import Progress
 from sitebeacon.hosts.headers import says_noindex
 
-PAUSE = 0.3  # Read the Docs asks for fewer than four requests a second
+_PAUSE = 0.3  # Read the Docs asks for fewer than four requests a second.
 
 
 def examine(
     site: str, listed: Sequence[str], size: int, findings: Findings, progress: Progress
 ) -> int:
-    """How many pages were fetched: an even spread, the same on every run."""
-    size = min(size, len(listed))
-    for number in range(size):
-        progress(number, size)
-        if not urls.is_loopback(site):
-            time.sleep(PAUSE)
-        url = listed[number * len(listed) // size]
-        reply = http.request(url, TimeBudget(15, retries=False), limit=limits.PAGE_BYTES)
+    """Examine up to `size` of the listed pages, and return how many were fetched."""
+    sample = spread(listed, size)
+    for number, url in enumerate(sample):
+        progress(number, len(sample))
+        reply = request_politely(url)
         if isinstance(reply, http.Unknown):
             findings.add("page-missing", f"{url} cannot be read: {reply.why}")
             continue
-        if reply.status == 429:  # asked to stop
+        if reply.status == 429:  # The host asks us to stop.
             return number
         _examine_reply(site, reply, findings)
-    return size
+    return len(sample)
+
+
+def spread(items: Sequence[str], most: int) -> list[str]:
+    """Pick evenly spaced items, which are the same on every run."""
+    size = min(most, len(items))
+    return [items[number * len(items) // size] for number in range(size)]
+
+
+def request_politely(url: str) -> http.Reply | http.Unknown:
+    if not urls.is_loopback(url):
+        time.sleep(_PAUSE)
+    return http.request(url, TimeBudget(15, retries=False), limit=limits.PAGE_BYTES)
 
 
 def _examine_reply(site: str, reply: http.Reply, findings: Findings) -> None:

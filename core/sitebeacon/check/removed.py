@@ -1,13 +1,11 @@
 """Probing removed pages and known redirects, which shows what the host really does with them."""
 
-import time
 from typing import NamedTuple
 
-from sitebeacon import limits, urls
+from sitebeacon import urls
 from sitebeacon._support import http
-from sitebeacon._support.clock import TimeBudget
 from sitebeacon.check.findings import Findings
-from sitebeacon.check.pages import PAUSE
+from sitebeacon.check.pages import request_politely, spread
 from sitebeacon.content import head
 from sitebeacon.history.live_pages import as_built
 from sitebeacon.hosts.patterns import WILDCARD
@@ -15,7 +13,6 @@ from sitebeacon.manifest.destinations import RemovalKind
 from sitebeacon.manifest.model import Manifest
 
 _MOST_HOPS = 10
-_NOT_FOUND = (404, 410)
 
 
 class _Visit(NamedTuple):
@@ -29,8 +26,7 @@ def examine(site: str, manifest: Manifest, size: int, findings: Findings) -> Non
     """Probe up to `size` removed pages, the latest first, and as many other redirects."""
     removed = sorted(manifest.removed, key=lambda path: -manifest.removed[path].event.time)[:size]
     others = [p for p in manifest.redirects if p not in manifest.removed and not WILDCARD.search(p)]
-    spread = min(size, len(others))
-    for path in (*removed, *(others[number * len(others) // spread] for number in range(spread))):
+    for path in (*removed, *spread(others, size)):
         if (visit := _visit(site + path)) is None:
             continue
         if visit.reply.status == 429:  # The host asks us to stop.
@@ -42,10 +38,10 @@ def _judge(url: str, path: str, visit: _Visit, manifest: Manifest, findings: Fin
     reply = visit.reply
     if visit.loops:
         findings.add("redirect-broken", f"{url} redirects in a loop")
-    elif reply.status in _NOT_FOUND and visit.is_redirected:
+    elif reply.status in http.NOT_FOUND and visit.is_redirected:
         message = f"{url} redirects to {reply.url}, which answers {reply.status}"
         findings.add("redirect-broken", message)
-    elif reply.status in _NOT_FOUND and path in manifest.redirects:
+    elif reply.status in http.NOT_FOUND and path in manifest.redirects:
         findings.add("redirect-ignored", f"{url} should redirect, but answers {reply.status}")
     elif reply.status == 200 and urls.identity(reply.url) == urls.identity(url):
         # An excluded page is meant to stay, and a manifest without classes cannot say which are.
@@ -60,9 +56,7 @@ def _visit(url: str) -> _Visit | None:
     """Follow redirects and stubs as a browser would. None if a request gets no reply."""
     seen: list[str] = []
     while True:
-        if not urls.is_loopback(url):
-            time.sleep(PAUSE)
-        reply = http.request(url, TimeBudget(15, retries=False), limit=limits.PAGE_BYTES)
+        reply = request_politely(url)
         if isinstance(reply, http.Unknown):
             return None
         seen.append(url)

@@ -58,7 +58,7 @@ def _examine_entry(site: str, location: Location, findings: Findings) -> None:
     try:
         if not _W3C_DATE.fullmatch(lastmod):
             raise ValueError
-        if values.moment(lastmod) > clock.now() + 86400:  # a bare date has no zone
+        if values.moment(lastmod) > clock.now() + clock.DAY:  # A bare date has no zone.
             findings.add("sitemap-form", f"the lastmod of {url} is in the future")
     except ValueError:
         findings.add("sitemap-form", f"the lastmod of {url}, {lastmod!r}, is not a W3C date")

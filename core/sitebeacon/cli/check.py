@@ -45,9 +45,10 @@ def check(url: str, sample: int, config: Path | None, as_json: bool, **flags: ob
         listed = [finding._asdict() for finding in findings]
         terminal.print_json({"site": site, "sampled": sampled, "findings": listed}, log)
     else:
-        for code, is_fault, message, remedy in findings:
-            terminal.print_line(f"{'FAULT' if is_fault else 'note'} [{code}] {log.clean(message)}")
-            terminal.print_line(f"  {remedy}")
+        for finding in findings:
+            label = "FAULT" if finding.is_fault else "note"
+            terminal.print_line(f"{label} [{finding.code}] {log.clean(finding.message)}")
+            terminal.print_line(f"  {finding.remedy}")
         notes = count(len(findings) - faults, "note")
         terminal.print_line(
             f"{site}: {count(faults, 'fault')}, {notes}; {count(sampled, 'page')} fetched"

@@ -41,10 +41,10 @@ def sandbox(port: int, as_json: bool) -> None:
     from sitebeacon.indexnow.sandbox import Received, Sandbox
 
     def announce(received: Received) -> None:
-        method, status, message, urls = received
         lines = [
-            f"{method} {status} {message}: {count(len(urls), 'URL')}",
-            *(f"  {u}" for u in urls),
+            f"{received.method} {received.status} {received.message}: "
+            + count(len(received.urls), "URL"),
+            *(f"  {url}" for url in received.urls),
         ]
         text = "\n".join(map(printable, lines))
         terminal.print_line(json.dumps(received._asdict()) if as_json else text)

@@ -112,7 +112,6 @@ def submit(
 def _site_of(target: "Target", commit: str | None, *, dry_run: bool, as_json: bool) -> str | None:
     """Follow the URL of one of mike's versions. If it has nothing to send, say so and give None."""
     from sitebeacon.indexnow import versions
-    from sitebeacon.indexnow.sender import Delivery
     from sitebeacon.report import display, formats
     from sitebeacon.report.model import Report
 
@@ -122,7 +121,7 @@ def _site_of(target: "Target", commit: str | None, *, dry_run: bool, as_json: bo
     if found.is_canonical:
         return found.site
     why = f"this version's canonical links name {found.site}"
-    report = Report(target.site, None, Delivery(target.site, {}), refusal=why)
+    report = Report.declined(target.site, why)
     if as_json:
         sys.stdout.buffer.writelines(formats.as_json(report, log))
     display.show_report(report, log)

@@ -21,7 +21,7 @@ _SHORT_BOX = 50
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
 _TOKEN = re.compile(r"\w+")
 # Authors write other unnamed elements too often for a tag alone to pick out the theme's.
-_TELLING_TAGS = {"address", "aside", "footer", "header", "small", "time"}
+_THEME_TAGS = {"address", "aside", "footer", "header", "small", "time"}
 
 Selectors = tuple[str, ...]
 
@@ -130,4 +130,4 @@ def _selector(element: Element, around: Selectors) -> str | None:
         return ".".join([tag, *(shared or classes)[:3]])
     if _PLAIN_NAME.fullmatch(identifier := element.get("id", "")):
         return f"{tag}#{identifier}"
-    return " ".join([*around[:1], tag]) if tag in _TELLING_TAGS else None
+    return " ".join([*around[:1], tag]) if tag in _THEME_TAGS else None

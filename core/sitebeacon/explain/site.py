@@ -123,9 +123,10 @@ class Explainer:
         return differing_parts(old.fingerprint, new.fingerprint)
 
     def _suspect_parts(self, path: str) -> tuple[str, ...]:
-        _, built_digest, live_digest = self._counterparts[path]
+        counterpart = self._counterparts[path]
+        is_same_file = counterpart.built_digest == counterpart.live_digest
         record = self.live.pages.get(path) if self.live else None
-        if built_digest == live_digest or (record and record.fingerprint == UNCOMPARED):
+        if is_same_file or (record and record.fingerprint == UNCOMPARED):
             return ()
         parts = self._fingerprinted_parts(path)
         return PARTS if parts is None else parts

@@ -74,7 +74,7 @@ def assemble(
             method=manifest.method,
         )
         if earlier.deploy is not Deploy.LIVE and (sources.live or sources.sitemap):
-            baseline = _without_guesses(baseline)
+            baseline = _without_presumed_changes(baseline)
         history.baselines.append(baseline.without(_never_public(earlier, catalogue)))
 
     if sources.sitemap or sources.presumed:
@@ -102,7 +102,7 @@ def _inherit(history: History, earlier: EarlierBuild, backlog: Backlog, state: S
         history.handovers.setdefault(handover.build, handover)
 
 
-def _without_guesses(baseline: Baseline) -> Baseline:
+def _without_presumed_changes(baseline: Baseline) -> Baseline:
     """Drop the changes that a build only presumed, now that the live site can be read."""
     pages, pending = dict(baseline.pages), dict(baseline.pending)
     for path, change in baseline.pending.items():

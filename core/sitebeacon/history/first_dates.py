@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sitebeacon import urls
+from sitebeacon._support.clock import DAY
 from sitebeacon.manifest.model import Record
 from sitebeacon.selection.catalogue import Listed
 
@@ -17,8 +18,9 @@ Dates = Mapping[str, int]
 """Times by path."""
 
 _EARLIEST = 662_688_000  # A date before 1991 is a tool's placeholder, such as 1970 or 1980.
-_ONE_BUILD = 3600
-_RECENT = 2 * 86400
+ONE_BUILD = 3600
+"""Times that are at most this many seconds apart may come from the same build."""
+_RECENT = 2 * DAY
 _NEARLY_ALL = 0.8
 
 
@@ -89,7 +91,7 @@ def _without_stamps(dates: Dates, lacking: Collection[str], written: int, fewest
         if len(times) < fewest:
             continue
         median = times[len(times) // 2]
-        first, last = median - _ONE_BUILD, median + _ONE_BUILD
+        first, last = median - ONE_BUILD, median + ONE_BUILD
         shared = bisect.bisect_right(times, last) - bisect.bisect_left(times, first)
         if shared >= _NEARLY_ALL * len(times) and median >= written - _RECENT:
             dates = {path: time for path, time in dates.items() if not first <= time <= last}

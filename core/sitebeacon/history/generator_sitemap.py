@@ -9,12 +9,14 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from sitebeacon import limits, urls
 from sitebeacon._support.messages import count
 from sitebeacon.content.facts import digest_of
 from sitebeacon.history import sitemap_reader
+from sitebeacon.history.first_dates import ONE_BUILD
 from sitebeacon.history.sitemap_reader import InvalidSitemap, Location, SitemapFile
 from sitebeacon.pages.model import Kind, Page, Site
 from sitebeacon.selection import rules
@@ -30,7 +32,6 @@ _LATER_PAGE = re.compile(r"/?page/\d+$")
 _FEW_OMITTED = 3
 _MOST_OMITTED = 1 / 4
 _MOST_MISSING = 1 / 10
-_ONE_BUILD = 3600
 
 
 @dataclasses.dataclass(frozen=True)
@@ -48,13 +49,18 @@ class GeneratorSitemap:
         return sorted(map(_digest, self.omitted)) if self.is_replaced else None
 
 
+class _Found(NamedTuple):
+    file: Path
+    sitemap: SitemapFile
+
+
 def dates_in(site: Site, settings: Settings, catalogue: Catalogue) -> dict[str, int]:
     """Only the dates, for a plugin, which learns all else from the generator itself."""
     try:
         found = _find(site, settings)
     except InvalidSitemap:
         return {}
-    locations = sitemap_reader.by_path(site.url, found[1].locations) if found else {}
+    locations = sitemap_reader.by_path(site.url, found.sitemap.locations) if found else {}
     return urls.respelled(sitemap_reader.dates_of(locations), catalogue.listed)
 
 
@@ -73,10 +79,10 @@ def apply(
     except InvalidSitemap as error:
         warn(f"{error}, so it is ignored. Build the site again, into an empty folder")
         return GeneratorSitemap()
-    if not (found and found[1].locations and catalogue.listed):
+    if not (found and found.sitemap.locations and catalogue.listed):
         return GeneratorSitemap()
 
-    (file, sitemap), listed = found, catalogue.listed
+    file, sitemap, listed = found.file, found.sitemap, catalogue.listed
     locations = urls.respelled(sitemap_reader.by_path(site.url, sitemap.locations), listed)
     is_included = rules.matcher(settings.include)
     omitted = {path for path in listed.keys() - locations.keys() if not is_included(path)}
@@ -106,7 +112,7 @@ def apply(
     return GeneratorSitemap(sitemap_reader.dates_of(kept), links, omitted, is_replaced)
 
 
-def _find(site: Site, settings: Settings) -> tuple[Path, SitemapFile] | None:
+def _find(site: Site, settings: Settings) -> _Found | None:
     """The file, with the entries of all its parts if it is an index."""
     for name in dict.fromkeys([settings.sitemap_file, *_USUAL_NAMES]):
         file = site.output / name
@@ -114,7 +120,8 @@ def _find(site: Site, settings: Settings) -> tuple[Path, SitemapFile] | None:
             continue
         if not sitemap_reader.is_ours_alone(file):
             sitemap = _read(file)
-            return file, dataclasses.replace(sitemap, locations=_locations(site, file, sitemap))
+            locations = _locations(site, file, sitemap)
+            return _Found(file, dataclasses.replace(sitemap, locations=locations))
     return None
 
 
@@ -188,7 +195,7 @@ def _why_stale(
 def _why_outdated(site: Site, file: Path, omitted_files: Iterable[str]) -> str | None:
     written = file.stat().st_mtime
     for name in sorted(omitted_files):
-        if os.path.getmtime(site.output / name) > written + _ONE_BUILD:
+        if os.path.getmtime(site.output / name) > written + ONE_BUILD:
             return f"it is older than {name}, which it omits"
     return None
 

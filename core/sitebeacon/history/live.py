@@ -91,7 +91,7 @@ def manifest_at_or_above(url: str, budget: TimeBudget) -> Manifest | Absent | Un
     """Find the manifest from a URL that may be a page's and not its site's."""
     found = fetch_manifest(url + FILE_NAME, budget)
     if http.seems_absent(found) and not urls.is_host_root(url):
-        return manifest_at_or_above(url.rsplit("/", 2)[0] + "/", budget)
+        return manifest_at_or_above(urls.parent_of(url), budget)
     return found
 
 

@@ -57,10 +57,11 @@ class LiveComparison:
         edited: set[str] = set()
         revisions: dict[int, list[Revision]] = {}
         for path, parts in suspects.items():
-            for number, (differences, old, new) in enumerate(self._readings(path, tuple(parts))):
-                if differences and old:
+            for number, reading in enumerate(self._readings(path, tuple(parts))):
+                old, new = reading.live_fingerprint, reading.built_fingerprint
+                if reading.differences and old:
                     revisions.setdefault(number, []).append(Revision(path, old, new))
-                elif differences:
+                elif reading.differences:
                     edited.add(path)
         for alike in revisions.values():
             edited.update(changed_parts(alike, len(self._copy.pages)))

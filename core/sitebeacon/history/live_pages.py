@@ -79,7 +79,7 @@ class LivePages:
         if reply.status == 429:
             self._why_stopped = _TOO_MANY_REQUESTS
             return LivePage(path, problem=_TOO_MANY_REQUESTS)
-        if reply.status in (404, 410):
+        if reply.status in http.NOT_FOUND:
             return LivePage(path, problem=MISSING)
         if reply.status != 200:
             return LivePage(path, problem=f"the host answers {reply.status}")
@@ -102,7 +102,7 @@ class LivePages:
 
 def _is_same_page(asked: str, answered: str) -> bool:
     """Hosts redirect between spellings of a page's path, and between their own names."""
-    first, second = (url.removeprefix(urls.origin(url)).lower() for url in (asked, answered))
+    first, second = (urls.without_origin(url).lower() for url in (asked, answered))
     return urls.identity(first) == urls.identity(second)
 
 

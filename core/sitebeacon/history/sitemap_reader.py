@@ -17,6 +17,7 @@ NAMESPACE = "http://www.sitemaps.org/schemas/sitemap/0.9"
 MARK = "Written by sitebeacon"
 REPLACEMENT_MARK = "It replaces the generator's sitemap. Digests of the paths which that omitted:"
 TOO_LARGE = f"it is over {limits.SITEMAP_BYTES // limits.MB} MB"
+_HAS_DOCTYPE = "it declares a DOCTYPE or entities, which no sitemap needs"
 _ENTRIES_HELD = 100
 _MOST_ELEMENTS = 60 * limits.SITEMAP_URLS
 
@@ -84,7 +85,7 @@ def parse(data: bytes) -> SitemapFile | None:
     if "<urlset" not in opening and ("<html" in opening or "<!doctype html" in opening):
         return None
     if "<!doctype" in opening:
-        raise InvalidSitemap("it declares a DOCTYPE or entities, which no sitemap needs")
+        raise InvalidSitemap(_HAS_DOCTYPE)
     try:
         sitemap = _parse_xml(data.lstrip(b" \t\r\n"))
     except etree.XMLSyntaxError as error:
@@ -120,7 +121,7 @@ def _parse_xml(data: bytes) -> SitemapFile | None:
             raise InvalidSitemap("it is a feed, which lists only recent pages")
         return None  # a page without its html tag, or a host's XML error
     if root.getroottree().docinfo.doctype:
-        raise InvalidSitemap("it declares a DOCTYPE or entities, which no sitemap needs")
+        raise InvalidSitemap(_HAS_DOCTYPE)
     locations = []
     tags = ("{*}url", "{*}sitemap")
     for _, entry in etree.iterparse(io.BytesIO(data), tag=tags, resolve_entities=False):

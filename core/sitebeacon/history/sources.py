@@ -125,7 +125,7 @@ class SourceFinder:
     def _overwritten_by(self, live: Manifest) -> Manifest | None:
         if live.method.algorithm >= ALGORITHM or self.settings.previous != "auto":
             return None
-        for file in (self.state.last_build, self.state.last_sent, self.state.last_live):
+        for file in self.state.local_copies:
             if (build := codec.build_in(file)) and build.id in live.build.ancestors:
                 return self._local_copy(file)
         return None
@@ -142,8 +142,8 @@ class SourceFinder:
         if sources.builds:
             sources.description = "the local copy"
         # Neither a trial nor a build that could not reach the live site tells what is there.
-        is_blind = not sources.builds or _was_made_blind(sources.builds[0].manifest)
-        if is_blind or (sitemap and all(earlier.is_trial for earlier in sources.builds)):
+        lacks_history = not sources.builds or _lacked_history(sources.builds[0].manifest)
+        if lacks_history or (sitemap and all(earlier.is_trial for earlier in sources.builds)):
             sources.sitemap = sitemap or LiveSitemap({}, is_ours=False)
             if sitemap:
                 sends_all = self.settings.first_run == "all" and not sitemap.is_ours
@@ -187,7 +187,7 @@ class SourceFinder:
         if self.settings.previous not in ("auto", "local"):
             return []
         copies = []
-        for file in (state.last_build, state.last_sent, state.last_live):
+        for file in state.local_copies:
             if live and (build := codec.build_in(file)) and _descends_from(live.build, build):
                 is_trial = False
             elif manifest := self._local_copy(file):
@@ -232,14 +232,14 @@ class SourceFinder:
         return manifest.site == self.site
 
 
-def _was_made_blind(manifest: Manifest) -> bool:
+def _lacked_history(manifest: Manifest) -> bool:
     """Whether a build took every page for changed, because it could not read the history."""
     return any(change.event.change is Change.UNKNOWN for change in manifest.pending.values())
 
 
 def _descends_from(live: Build, build: Build) -> bool:
-    is_beyond_memory = live.sequence - build.sequence > ANCESTORS_KEPT and live.time > build.time
-    return build.id in (live.id, *live.ancestors) or is_beyond_memory
+    is_long_past = live.sequence - build.sequence > ANCESTORS_KEPT and live.time > build.time
+    return live.is_or_follows(build) or is_long_past
 
 
 def _shows(sitemap: LiveSitemap | None, manifest: Manifest) -> bool:
@@ -247,5 +247,7 @@ def _shows(sitemap: LiveSitemap | None, manifest: Manifest) -> bool:
     if not (sitemap and sitemap.is_ours):
         return False
     # While the clock stands still, an edit does not move a date.
-    is_telling = clock.now() > manifest.build.time
-    return is_telling and sitemap.dates == {p: page.lastmod for p, page in manifest.pages.items()}
+    has_clock_moved = clock.now() > manifest.build.time
+    return has_clock_moved and sitemap.dates == {
+        p: page.lastmod for p, page in manifest.pages.items()
+    }

@@ -33,6 +33,7 @@ class State:
         self.last_build = self._folder / FILE_NAME
         self.last_live = self._folder / "last-live.json"
         self.last_sent = self._folder / "last-sent.json"
+        self.local_copies = (self.last_build, self.last_sent, self.last_live)
         self.cache = self._folder / "pages.cache"
         self.report = state_dir / REPORT
 

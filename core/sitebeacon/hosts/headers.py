@@ -48,7 +48,7 @@ class Headers:
 
     def noindex_line(self, url: str) -> int | None:
         """The number of the line that marks a URL of the site noindex."""
-        match = self._patterns.first(url[len(urls.origin(url)) :])
+        match = self._patterns.first(urls.without_origin(url))
         return match.value if match else None
 
     def _parse(self, text: str) -> list[tuple[str, int | None]]:

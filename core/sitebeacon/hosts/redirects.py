@@ -67,7 +67,7 @@ class Redirects:
 
     def answer(self, url: str) -> Answer | None:
         """What the first matching rule does with a URL of the site."""
-        if not self.rules or not (match := self._patterns.first(url[len(urls.origin(url)) :])):
+        if not self.rules or not (match := self._patterns.first(urls.without_origin(url))):
             return None
         captures = {"splat": ""} | match.captures
 

@@ -36,8 +36,7 @@ def find_site(
 
     This waits until a named version is live and, given a commit, until a version was built from it.
     """
-    parent = url if urls.is_host_root(url) else url.rsplit("/", 2)[0] + "/"
-    root = next(filter(_versions_in, dict.fromkeys([url, parent])), None)
+    root = next(filter(_versions_in, dict.fromkeys([url, urls.parent_of(url)])), None)
     if root is None or (root == url and _is_a_site(root, budget)):
         return Found(url)
 

@@ -38,7 +38,7 @@ class Awaited:
 
     def _compare(self, manifest: Manifest) -> Manifest | Failure:
         build, served = self.build, manifest.build
-        if build and build.id not in (served.id, *served.ancestors):
+        if build and not served.is_or_follows(build):
             # A build that began before ours was deployed knows nothing of it, but has replaced it.
             if served.sequence < build.sequence or served.time <= build.time:
                 return Failure(f"the live site still serves build {served.id}, not {build.id}")

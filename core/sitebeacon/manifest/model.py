@@ -2,6 +2,7 @@
 
 import dataclasses
 import enum
+import hashlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -96,6 +97,14 @@ class Build(NamedTuple):
     """The number of builds in a row that could not send."""
     veto: str | None = None
     """The reason why not even `sitebeacon submit` may send for this build."""
+
+    def is_or_follows(self, other: "Build") -> bool:
+        return other.id in (self.id, *self.ancestors)
+
+
+def build_id(description: str) -> str:
+    """An id is derived, not random, so that SOURCE_DATE_EPOCH makes the manifest reproducible."""
+    return hashlib.sha256(description.encode()).hexdigest()[:16]
 
 
 class Handover(NamedTuple):

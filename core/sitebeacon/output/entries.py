@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from sitebeacon._support.clock import DAY
 from sitebeacon.manifest.model import Record
 from sitebeacon.output import languages
 from sitebeacon.output.languages import Alternates, Complain, Links
@@ -11,7 +12,7 @@ from sitebeacon.pages.model import Kind
 from sitebeacon.selection import rules
 from sitebeacon.selection.catalogue import Catalogue, Listed
 
-NEWS_WINDOW = 2 * 86400
+NEWS_WINDOW = 2 * DAY
 
 
 class News(NamedTuple):

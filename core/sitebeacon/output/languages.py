@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from sitebeacon import limits, urls
 from sitebeacon._support import values
+from sitebeacon.pages.model import Translation
 from sitebeacon.selection.catalogue import Listed
 
 Alternates = dict[str, str]
@@ -54,20 +55,20 @@ def alternates(
 def _from_generator(
     site: str, listed: Mapping[str, Listed], complain: Complain
 ) -> dict[str, Alternates]:
-    groups: dict[str, list[tuple[str, str, bool]]] = {}
+    groups: dict[str, dict[str, Translation]] = {}
     for path, (page, _) in listed.items():
         if page.translation:
-            groups.setdefault(page.translation.group, []).append((path, *page.translation[1:]))
+            groups.setdefault(page.translation.group, {})[path] = page.translation
     claims: dict[str, Alternates] = {}
     for versions in groups.values():
         claim: Alternates = {}
         members = []
-        for path, language, is_default in sorted(versions, key=lambda version: len(version[0])):
-            code = _code(language, path, complain) if len(versions) > 1 else None
+        for path in sorted(versions, key=len):
+            code = _code(versions[path].language, path, complain) if len(versions) > 1 else None
             if code and code not in claim:
                 claim[code] = site + path
                 members.append(path)
-                if is_default:
+                if versions[path].is_default:
                     claim.setdefault(DEFAULT, site + path)
         if len(members) > 1:
             claims |= dict.fromkeys(members, claim)

@@ -19,7 +19,7 @@ from sitebeacon.removals.model import Breakage, Broken, Snippet, Why
 from sitebeacon.removals.moves import Move
 from sitebeacon.removals.pairing import Pairing
 from sitebeacon.removals.review import Review
-from sitebeacon.removals.routes import End, Router
+from sitebeacon.removals.routes import End, Route, Router
 from sitebeacon.removals.snippets import Snippets
 from sitebeacon.selection import rules
 from sitebeacon.selection.catalogue import Catalogue
@@ -51,7 +51,7 @@ class Assessment:
         self._removed = {path: page for path, page in live.pages.items() if path not in listed}
 
         def is_missing(path: str) -> bool:
-            return router.follow(path) == (End.MISSING, None)
+            return router.follow(path) == Route(End.MISSING, target=None)
 
         self._moves: dict[str, Move] = {}
         if self._removed and live.method:

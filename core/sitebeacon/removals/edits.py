@@ -132,7 +132,10 @@ class EditFinder:
             return False
         if text.loses(_words_of_path(old) - _words_of_path(new), later):
             return False
-        labels = {*_kinship(old, self.removed[old]), *_kinship(new, self.added[new])}
+        labels = {
+            *_template_labels(old, self.removed[old]),
+            *_template_labels(new, self.added[new]),
+        }
         others = {path for label in labels for path in self._relatives.get(label, ())}
         others = others.union(self._some_unpaired) - {new}
         return all(text.likeness(self._built(path)) < _RIVAL for path in others)
@@ -146,7 +149,7 @@ class EditFinder:
         """A few of the listed pages that have each name, title and folder."""
         pages: dict[_Label, list[str]] = defaultdict(list)
         for path in self.listed:
-            for label in _kinship(path, self.added.get(path) or self.live[path]):
+            for label in _template_labels(path, self.added.get(path) or self.live[path]):
                 if len(pages[label]) < _RELATIVES:
                     pages[label].append(path)
         return pages
@@ -156,7 +159,7 @@ def _labels(path: str, page: Record | Arrival) -> list[_Label]:
     return [("name", name_of(path)), ("title", part_of(page.fingerprint, "title"))]
 
 
-def _kinship(path: str, page: Record | Arrival) -> list[_Label]:
+def _template_labels(path: str, page: Record | Arrival) -> list[_Label]:
     """What pages that come from one template tend to share."""
     return [*_labels(path, page), ("folder", next(folders_of(path.rstrip("/"))))]
 

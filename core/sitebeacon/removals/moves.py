@@ -135,7 +135,8 @@ class MoveFinder:
                 return line
             if pair := moved.get(urls.identity(url)):
                 # A link may spell the page as `a/` or as `a/index.html`.
-                path = pair[0] + path[len(pair[1]) :] if path.startswith(pair[1]) else pair[0]
+                before, after = pair
+                path = before + path.removeprefix(after) if path.startswith(after) else before
             elif shift and path.startswith(shift.old):
                 path = shift.apply(path)
             return site + path + mark + fragment

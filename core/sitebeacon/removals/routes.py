@@ -83,10 +83,7 @@ class Router:
         name = unquote(path, errors="surrogateescape")
         if name.startswith("/") or ".." in name.split("/"):
             return None
-        if name.endswith("/") or not name:
-            files = [f"{name}index.html", f"{name}index.htm"]
-        else:
-            files = [name, f"{name}.html", f"{name}/index.html"]
+        files = urls.files_at(name)
         return next((file for file in files if os.path.isfile(f"{self._output}/{file}")), None)
 
     def _pretty_url(self, path: str) -> str | None:

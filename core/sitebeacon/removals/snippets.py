@@ -131,7 +131,7 @@ class Snippets:
         """A path from the host's root, in which nothing reads as a wildcard."""
         if not url.startswith(self.site):
             return url
-        path = url.removeprefix(urls.origin(url))
+        path = urls.without_origin(url)
         return WILDCARD.sub(lambda found: found[0].replace("*", "%2A").replace(":", "%3A"), path)
 
     def _within_site(self) -> Iterator[tuple[str, str]]:
@@ -160,8 +160,7 @@ class Snippets:
 
 
 def _file(path: str) -> str:
-    name = unquote(path)
-    return f"{name}index.html" if name.endswith("/") or not name else name
+    return urls.files_at(unquote(path))[0]
 
 
 def _document(path: str) -> str:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from sitebeacon import limits
 from sitebeacon._support import values
-from sitebeacon._support.messages import Log, count
+from sitebeacon._support.messages import Log, count, examples
 from sitebeacon.history.baselines import History
 from sitebeacon.history.diff import Diff
 from sitebeacon.history.sources import ADOPTED, NEW_SITE
@@ -20,11 +20,6 @@ from sitebeacon.selection.catalogue import Catalogue
 from sitebeacon.settings import Settings
 
 _SHOWN = 5
-
-
-def _some(items: list[str]) -> str:
-    more = f" and {len(items) - _SHOWN:,} more" if len(items) > _SHOWN else ""
-    return ", ".join(items[:_SHOWN]) + more
 
 
 def _commonest_rule(left_out: Mapping[str, str]) -> list[str]:
@@ -50,11 +45,13 @@ def about_settings(
         if with_html := [link for link in links if link.endswith(".html")]:
             log.warn(
                 "strip_html lists pages without .html, but their canonical links disagree: "
-                f"{_some(with_html)}. Make the theme leave .html out of those links"
+                f"{examples(with_html)}. Make the theme leave .html out of those links"
             )
     sources = [pattern for pattern in settings.exclude if pattern.endswith((".md", ".rst"))]
     if sources and not settings.include:
-        log.warn(f"exclude matches URL paths, such as a/b/, and not source files: {_some(sources)}")
+        log.warn(
+            f"exclude matches URL paths, such as a/b/, and not source files: {examples(sources)}"
+        )
 
 
 def about_coverage(catalogue: Catalogue, diff: Diff, history: History, log: Log) -> None:
@@ -79,7 +76,7 @@ def about_pages(catalogue: Catalogue, problems: list[Problem], log: Log) -> None
         log.warn("robots.txt disallows the whole site. Nothing is sent until it allows some")
     for reason in (rules.ELSEWHERE, rules.TOO_LONG):
         if found := [url[:120] for url, why in catalogue.left_out.items() if why == reason]:
-            log.warn(f"left out, since {reason}: {_some(found)}")
+            log.warn(f"left out, since {reason}: {examples(found)}")
     for url, problem in problems[:_SHOWN]:
         log.warn(f"{url}: {problem}")
     if len(problems) > _SHOWN:
@@ -91,7 +88,9 @@ def about_changes(
 ) -> None:
     if history.has_lost_metadata:
         if added := [path for path, event in diff.changes.items() if event.change is Change.ADDED]:
-            log.warn(f"newly listed: {_some(added)}. If front matter hid any, add it to 'exclude'")
+            log.warn(
+                f"newly listed: {examples(added)}. If front matter hid any, add it to 'exclude'"
+            )
     written = {page.file for page, _ in catalogue.listed.values()} if diff.removed else set()
     stale = [
         file
@@ -102,7 +101,7 @@ def about_changes(
     if stale:
         log.warn(
             f"removed from the site, but the stale file is still in {output} and will be deployed: "
-            f"{_some(stale)}. Delete it, or clean the folder before each build "
+            f"{examples(stale)}. Delete it, or clean the folder before each build "
             "(in Pelican, DELETE_OUTPUT_DIRECTORY = True)"
         )
     if diff.expired:

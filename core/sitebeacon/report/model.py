@@ -73,6 +73,11 @@ class Report:
     destinations: Mapping[str, Destination] = dataclasses.field(default_factory=dict)
     """What became of each removed page, by path."""
 
+    @classmethod
+    def declined(cls, site: str, why: str) -> "Report":
+        """Give the report of a run that sends nothing and has nothing pending."""
+        return cls(site, None, Delivery(site, {}), refusal=why)
+
     @property
     def breakage(self) -> Breakage:
         return self.details.breakage if self.details else Breakage()

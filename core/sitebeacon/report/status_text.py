@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from sitebeacon._support import values
-from sitebeacon._support.messages import Log, count
+from sitebeacon._support.messages import Log, count, examples
 from sitebeacon.indexnow.sender import Outcome
 from sitebeacon.manifest.model import Manifest
 from sitebeacon.report.model import Row, in_plain_words
@@ -36,7 +36,9 @@ def of_site(manifest: Manifest, rows: Sequence[Row], log: Log) -> Iterator[str]:
     if left_out:
         yield f"Left out ({sum(map(len, left_out.values())):,}; --json lists them all):"
         groups = sorted(left_out.items(), key=lambda group: -len(group[1]))
-        yield from _columns([(f"  {why}", _examples(paths)) for why, paths in groups], log)
+        yield from _columns(
+            [(f"  {why}", examples(paths, _EXAMPLES)) for why, paths in groups], log
+        )
 
 
 def of_page(rows: Sequence[Row], log: Log) -> Iterator[str]:
@@ -51,11 +53,6 @@ def of_problems(problems: Sequence[Mapping[str, object]], log: Log) -> Iterator[
     if problems:
         yield "Problems:"
         yield from _columns([(f"  {p.get('url')}", str(p.get("problem"))) for p in problems], log)
-
-
-def _examples(paths: Sequence[str]) -> str:
-    more = f" and {len(paths) - _EXAMPLES:,} more" if len(paths) > _EXAMPLES else ""
-    return ", ".join(paths[:_EXAMPLES]) + more
 
 
 def _columns(rows: Sequence[Sequence[str]], log: Log) -> Iterator[str]:

@@ -6,7 +6,6 @@ every change pending, and only the `WrittenBuild` that it returns can send or ke
 
 import contextlib
 import functools
-import hashlib
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from sitebeacon import limits
 from sitebeacon._support import clock
 from sitebeacon._support.clock import TimeBudget
 from sitebeacon._support.messages import Message
-from sitebeacon.ci import environment, policy
+from sitebeacon.ci import policy
 from sitebeacon.ci.policy import Invocation, Plan
 from sitebeacon.content import cache
 from sitebeacon.content.facts import Facts
@@ -28,7 +27,7 @@ from sitebeacon.history.live_pages import LivePages
 from sitebeacon.history.method_change import MethodChange
 from sitebeacon.history.sources import Sources
 from sitebeacon.hosts.rules import HostRules
-from sitebeacon.manifest.model import Build, Manifest, Mode
+from sitebeacon.manifest.model import Build, Manifest, Mode, build_id
 from sitebeacon.output import robots_txt, site_files
 from sitebeacon.output.robots_txt import HostRobots
 from sitebeacon.pages.model import Page, Site
@@ -128,9 +127,6 @@ class Pipeline:
                 lock=lock.pop_all(),
             )
 
-    def abandon(self, why: str) -> None:
-        self.job.log.result(f"nothing sent: {why}", is_warning=False)
-
     @property
     def _is_local(self) -> bool:
         """Whether only this machine could send for the build after its deploy."""
@@ -214,16 +210,15 @@ class Pipeline:
             id="",
             sequence=history.next_sequence,
             time=self._now,
-            commit=(job.ci and job.ci.commit) or environment.checked_out_commit(),
+            commit=job.commit,
             delivery=plan.mode,
             has_key=job.key_file is not None,
             ancestors=history.ancestors,
             failures=history.failures,
             veto=plan.why if plan.blocks_submit else None,
         )
-        # The id is derived, not random, so that SOURCE_DATE_EPOCH makes the manifest reproducible.
         pages = "".join([path + page.facts.digest for path, page in catalogue.listed.items()])
-        return build._replace(id=hashlib.sha256(f"{build}{pages}".encode()).hexdigest()[:16])
+        return build._replace(id=build_id(f"{build}{pages}"))
 
     def _manifest(self, listing: _Listing, reader: Reader, comparison: _Comparison) -> Manifest:
         ci, found, removals = self.job.ci, comparison.found, comparison.removals

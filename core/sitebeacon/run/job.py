@@ -36,5 +36,9 @@ class Job:
         )
 
     @property
+    def commit(self) -> str | None:
+        return (self.ci and self.ci.commit) or environment.checked_out_commit()
+
+    @property
     def is_rehearsal_of_real_site(self) -> bool:
         return urls.is_loopback(self.settings.endpoint) and not urls.is_private(self.site)

@@ -6,15 +6,12 @@ canonical URL and a key file, because an alias may come to point at it without a
 
 import dataclasses
 import functools
-import hashlib
 from collections.abc import Iterable
 
 from sitebeacon._support import clock
-from sitebeacon.ci import environment
 from sitebeacon.ci.policy import Plan
 from sitebeacon.content.reader import Reader
-from sitebeacon.indexnow.sender import Delivery
-from sitebeacon.manifest.model import Build, Manifest, Mode, Record
+from sitebeacon.manifest.model import Build, Manifest, Mode, Record, build_id
 from sitebeacon.output import navigation, site_files
 from sitebeacon.pages.model import Page, Site
 from sitebeacon.report import display
@@ -55,17 +52,17 @@ class OtherVersion:
     def finish(self) -> Report:
         job = self.job
         notes.leave(job, self.site.output, PLAN, published_at=self.published_at)
-        report = Report(job.site, None, Delivery(job.site, {}), refusal=PLAN.why)
+        report = Report.declined(job.site, PLAN.why)
         display.show_report(report, job.log, in_step_summary=False)
         return report
 
     def _identify(self, records: dict[str, Record]) -> Build:
         job, now = self.job, clock.now()
         return Build(
-            id=hashlib.sha256(f"{self.published_at}{now}{records}".encode()).hexdigest()[:16],
+            id=build_id(f"{self.published_at}{now}{records}"),
             sequence=1,
             time=now,
-            commit=(job.ci and job.ci.commit) or environment.checked_out_commit(),
+            commit=job.commit,
             delivery=PLAN.mode,
             has_key=job.key_file is not None,
             veto=PLAN.why,

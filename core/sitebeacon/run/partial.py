@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Iterable
 
-from sitebeacon.indexnow.sender import Delivery
 from sitebeacon.pages.model import Page, Site
 from sitebeacon.report import display
 from sitebeacon.report.model import Report
@@ -21,8 +20,7 @@ class PartialBuild:
             self.job.key_file.write(self.site.output)
 
     def finish(self) -> Report:
-        site = self.site.url
         why = "this is a dirty build, so any manifest is left as it was"
-        report = Report(site, None, Delivery(site, {}), refusal=why)
+        report = Report.declined(self.site.url, why)
         display.show_report(report, self.job.log, in_step_summary=False)
         return report

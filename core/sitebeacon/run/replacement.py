@@ -105,9 +105,9 @@ def _send_difference(job: Job, request: Request, new: Manifest, on_wait: OnWait)
 def _forget(state: State, withdrawn: Manifest) -> None:
     """Otherwise the next build on this machine would send the same difference again."""
     with state.locked():
-        for file in (state.last_build, state.last_sent, state.last_live):
+        for file in state.local_copies:
             build = codec.build_in(file)
-            if build and build.id in (withdrawn.build.id, *withdrawn.build.ancestors):
+            if build and withdrawn.build.is_or_follows(build):
                 state.discard(file)
 
 
@@ -134,7 +134,7 @@ def _look(replacement: Replacement, budget: TimeBudget) -> Failure | None:
 def _send_removals(job: Job, request: Request, on_wait: OnWait) -> Report:
     """The site's own key file went with it, but one in a folder above it covers the same URLs."""
     root = urls.origin(job.site) + "/"
-    parent = job.site if job.site == root else job.site.rsplit("/", 2)[0] + "/"
+    parent = urls.parent_of(job.site)
     for location in dict.fromkeys([job.settings.key_location, parent, root]):
         settings = dataclasses.replace(job.settings, key_location=location)
         key_file = KeyFile.of(job.site, settings)
@@ -145,4 +145,4 @@ def _send_removals(job: Job, request: Request, on_wait: OnWait) -> Report:
         f"{count(len(request.only), 'URL')} of {job.site} cannot be sent as removed, since the key "
         f"file was deleted with them. To send such removals, keep a copy of it in {parent}"
     )
-    return Report(job.site, None, Delivery(job.site, {}), refusal="no key file covers them")
+    return Report.declined(job.site, "no key file covers them")
