@@ -47,7 +47,7 @@ _MODULES = {
     "rewritten_body": "api.helpers",
 }
 
-if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
+if not TYPE_CHECKING:  # Otherwise a type checker would accept any misspelt name.
 
     def __getattr__(name: str) -> object:
         """Imports a name on first use, since dev servers and worker processes need few of them."""

@@ -1,4 +1,4 @@
-"""Spelling and comparing URLs.
+"""These functions spell and compare URLs.
 
 A *site URL* is normalised and ends in a slash. A *path* is what follows it in a page's URL,
 percent-encoded once; the home page's is empty.
@@ -22,7 +22,7 @@ _FILE_ENDING = re.compile(r"(?:(?:^|/)index\.html?|\.html?|/)$", re.IGNORECASE)
 _HTML_ENDING = re.compile(r"\.html?$", re.IGNORECASE)
 _INDEX_FILE = re.compile(r"(?<![^/])index\.html?$")
 
-# Most links need no work. These match them, so that they can skip the general, slow route.
+# Most links need no work, and those that match these patterns skip the slow, general route.
 _PLAIN = r"(?:[\w~-][\w.~-]*/)*(?:[\w~-][\w.~-]*)?"
 _PLAIN_PATH = re.compile(_PLAIN, re.ASCII)
 _PLAIN_HOST = r"[a-z0-9-]+(?:\.[a-z0-9-]+)*(?::(?:[1-9]\d{3}|[1-5]\d{4}))?"
@@ -38,7 +38,7 @@ def encode(text: str) -> str:
 
 
 def normalise(url: str) -> str:
-    """The one spelling of an absolute http(s) URL, or ValueError."""
+    """Give the one spelling of an absolute http(s) URL, or raise ValueError."""
     parts = urlsplit(url.strip())
     if parts.scheme not in _DEFAULT_PORTS or not parts.hostname:
         raise ValueError("it must start with https:// or http:// and name a host")
@@ -55,7 +55,7 @@ def _ascii_host(host: str) -> str:
     if ":" in host:
         return f"[{ipaddress.IPv6Address(host.partition('%')[0])}]"
     if not host.isascii():
-        import idna  # the standard library's codec turns faß.de into another domain
+        import idna  # The standard library's codec turns faß.de into another domain.
 
         host = idna.encode(host, uts46=True).decode("ascii")
     if not _HOST.fullmatch(host):
@@ -64,7 +64,7 @@ def _ascii_host(host: str) -> str:
 
 
 def site_url(text: str) -> str:
-    """The normalised form of a site's address, or ValueError."""
+    """Normalise a site's address, or raise ValueError."""
     url = normalise(text)
     if "?" in url or "#" in url or urlsplit(text.strip()).username:
         raise ValueError("it must not hold a query, a fragment or a user name")
@@ -72,7 +72,7 @@ def site_url(text: str) -> str:
 
 
 def resolve(base: str, link: str) -> str | None:
-    """Where a link on the page at `base` leads; None if it is not to the web, or unparsable."""
+    """Make a link on the page at `base` absolute. Give None unless it is a valid web link."""
     if link and (plain := _PLAIN_LINK.fullmatch(link)) and link[0] != "#":
         start = plain[1]
         if start.startswith("http"):
@@ -93,7 +93,7 @@ def origin(url: str) -> str:
 
 
 def host(url: str) -> str:
-    """The host, with its port unless that is the default."""
+    """Give the host, with its port unless that is the default."""
     return url.split("/", 3)[2]
 
 
@@ -111,7 +111,7 @@ def without_origin(url: str) -> str:
 
 
 def below(site: str, url: str) -> str | None:
-    """The path of `url` within `site`, over http or https; None if it lies outside."""
+    """Give the path of `url` within `site`, over http or https, or None if it lies outside."""
     if url.startswith(site):
         return url[len(site) :]
     prefix, rest = site.partition("://")[2], url.partition("://")[2]
@@ -126,7 +126,7 @@ def is_clean_path(path: str) -> bool:
 
 
 def encode_file(file: str) -> str:
-    """A file's own path: a % or ? in its name is a character like any other."""
+    """Percent-encode a file's name, in which a % or a ? is a character like any other."""
     if _PLAIN_PATH.fullmatch(file):
         return file
     path = quote(file, safe=_PATH_SAFE, errors="surrogateescape")
@@ -135,7 +135,7 @@ def encode_file(file: str) -> str:
 
 
 def path_of_file(file: str) -> str:
-    """The path at which hosts serve a file."""
+    """Give the path at which hosts serve a file."""
     path = encode_file(file)
     folder, slash, name = path.rpartition("/")
     if name in ("index.html", "index.htm"):
@@ -151,17 +151,17 @@ def files_at(name: str) -> list[str]:
 
 
 def without_html(url: str) -> str:
-    """The URL of a page on a host that serves `x.html` at `x`."""
+    """Give a page's URL on a host that serves `x.html` at `x`."""
     return _INDEX_FILE.sub("", url).removesuffix(".html")
 
 
 def identity(path: str) -> str:
-    """What `x`, `x/`, `x.html` and `x/index.html` have in common: hosts may serve each from one."""
+    """Reduce `x`, `x/`, `x.html` and `x/index.html` to `x`, since they may be one page."""
     return _FILE_ENDING.sub("", unquote(path))
 
 
 def respelled(by_path: Mapping[str, T], paths: Collection[str]) -> dict[str, T]:
-    """Key by one of `paths` where that names the same page, as `a/` does for `a/index.html`."""
+    """Respell each key as the one of `paths` that names the same page, such as `a/` for `a`."""
     if all(path in paths for path in by_path):
         return dict(by_path)
     ours = {identity(path): path for path in paths if path not in by_path}
@@ -187,7 +187,7 @@ def leads_to(path: str, file: str) -> bool:
 
 
 def path_of_page(file: str, link: str) -> str:
-    """The generator's spelling of a page's path, if a host would serve `file` there."""
+    """Give the generator's link as a page's path, provided that hosts serve `file` there."""
     link = link.removeprefix("./").lstrip("/")
     for path in (encode_file(link), encode(link)):
         if leads_to(path, file):

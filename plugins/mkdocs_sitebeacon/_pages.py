@@ -41,7 +41,7 @@ class Collector:
             self._pages.setdefault(name, Page(file=name))
 
     def note_context(self, context: Mapping[str, Any]) -> None:
-        self._posts = context.get("posts")  # the entries of one of Material's blog views
+        self._posts = context.get("posts")  # Material's blog views list these.
 
     def note_rendering(self, output: str) -> None:
         self._rendering = output
@@ -87,7 +87,7 @@ def _source(file: File) -> Path | None:
 
 
 def _translation(file: File, config: MkDocsConfig) -> Translation | None:
-    """From static-i18n, which gives each language's file the same normalised source path."""
+    """static-i18n gives the files of all languages the same normalised source path."""
     i18n: Any = config.plugins.get("i18n")
     group = getattr(file, "norm_src_uri", None)
     if not (i18n and group):

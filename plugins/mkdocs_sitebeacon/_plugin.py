@@ -81,7 +81,7 @@ class Plugin(BasePlugin[_NoOptions]):
 
     @event_priority(_FIRST)
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        self._depth += 1  # static-i18n runs a whole build for each language, inside the first
+        self._depth += 1  # static-i18n runs a whole build for each language, inside the first.
         if self._depth > 1:
             return
         with _without_traceback():
@@ -141,7 +141,7 @@ class Plugin(BasePlugin[_NoOptions]):
         with _without_traceback():
             self._build.write(collector.pages(), scan_output=True)
         if self._command is None:
-            self.on_shutdown()  # nothing else will call it
+            self.on_shutdown()  # Nothing else will call it.
 
     def on_build_error(self, *, error: Exception) -> None:
         if self._build:

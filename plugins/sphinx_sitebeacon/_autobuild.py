@@ -15,7 +15,7 @@ def is_running() -> bool:
 
 
 def _parent_command() -> list[str]:
-    """Empty on Windows, which has neither /proc nor ps."""
+    """The result is empty on Windows, which has neither /proc nor ps."""
     parent = str(os.getppid())
     try:
         if Path("/proc/self").exists():

@@ -66,7 +66,7 @@ class _Handlers:
         context: dict[str, Any],
         doctree: nodes.document | None,
     ) -> None:
-        # Under sphinx-autobuild too, or a later incremental build would use outdated bodies.
+        # This runs under sphinx-autobuild too, or a later build would use outdated bodies.
         self._collector.add(name, template, context, doctree)
 
     def build_ends(self, app: Sphinx, error: Exception | None) -> None:
@@ -89,7 +89,7 @@ class _Handlers:
         if _autobuild.is_running():
             _show(logging.INFO, "sitebeacon: nothing written or sent: this is the dev server")
             return False
-        if not self._address:  # as is usual on a laptop, for a site on Read the Docs
+        if not self._address:  # That is usual on a laptop, for a site on Read the Docs.
             level = logging.WARNING if os.environ.get("CI") else logging.INFO
             _show(level, "sitebeacon: nothing written or sent: set html_baseurl in conf.py")
         return bool(self._address)

@@ -42,7 +42,7 @@ class Collector:
         if doctree is not None:
             metadata = _meta_tags(doctree) | (context.get("meta") or {})
             self._renderings.save(Rendering(name, str(context.get("body") or ""), metadata))
-        elif template != "opensearch.xml":  # which goes elsewhere than its name says
+        elif template != "opensearch.xml":  # Sphinx writes that one under another name.
             # The main process writes each of these in every build, after the documents.
             why = "it is a copy of source code" if name.startswith("_modules/") else None
             self._other_pages[name] = self._page(name, why or _BY_PRODUCTS.get(template))

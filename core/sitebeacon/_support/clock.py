@@ -20,7 +20,7 @@ _YEAR_2000 = 946_684_800
 
 
 def now(not_before: int = 0) -> int:
-    """The time in whole seconds since 1970. `not_before` is the time of the previous build."""
+    """Give the time in whole seconds since 1970. `not_before` is the previous build's time."""
     seconds = system = int(time.time())
     if fixed := os.environ.get("SOURCE_DATE_EPOCH", "").strip():
         if not (fixed.isdecimal() and len(fixed) < 20 and int(fixed) <= values.LATEST):
@@ -29,7 +29,7 @@ def now(not_before: int = 0) -> int:
             )
         # Nix and other packaging tools set 1970 or 1980 as a placeholder.
         seconds = int(fixed) if int(fixed) >= _YEAR_2000 else system
-    # A build from the far future had the wrong clock, and must not fix every later date there.
+    # A previous build in the far future had a wrong clock, so later dates do not follow it.
     is_credible = not_before <= max(seconds, system) + 365 * DAY
     return max(seconds, not_before) if is_credible else seconds
 

@@ -12,7 +12,7 @@ _WESTERN_SITE = "https://example.uk/"
 
 
 def decode(data: bytes) -> str:
-    """The text of a file, read as a browser would: by its BOM, its declaration or its bytes."""
+    """Read a file's text as a browser would: by its BOM, its declaration or its bytes."""
     from w3lib.encoding import html_to_unicode
 
     return html_to_unicode(None, data, url=_WESTERN_SITE)[1]

@@ -87,7 +87,7 @@ Fetched = Present | Absent | Unknown
 
 
 def fetch(url: str, budget: TimeBudget, limit: int = limits.REPLY_BYTES) -> Fetched:
-    """Fetch a page or a file, and retry while the result is unknown for a passing reason."""
+    """Fetch a page or a file, and retry after a temporary failure."""
     return budget.retry(lambda: fetch_once(url, budget, limit))
 
 
@@ -107,7 +107,7 @@ def fetch_once(url: str, budget: TimeBudget, limit: int = limits.REPLY_BYTES) ->
         is_temporary=reply.is_temporary_failure,
         retry_after=reply.retry_after,
         reply=reply,
-        may_be_absent=reply.status == 403,  # S3 answers so for a missing file.
+        may_be_absent=reply.status == 403,  # S3 answers 403 for a missing file.
     )
 
 
@@ -188,7 +188,7 @@ def _exchange(url: str, json: bytes | None, limit: int, timeout: float) -> Reply
                 method, url, data=json, headers=headers, timeout=timeout, stream=True
             ) as response,
         ):
-            # Only a file that was found matters in full; of a refusal, the start is enough.
+            # A file that was found is read in full. For any other reply, the start is enough.
             whole = response.status_code == 200 and json is None
             pieces, size = [], 0
             for piece in response.iter_content(64 * 1024):

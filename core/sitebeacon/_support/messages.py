@@ -1,4 +1,4 @@
-"""What a run tells its owner: never the key, and never a terminal's control codes."""
+"""A run's messages pass through here, which hides the key and escapes control codes."""
 
 import contextlib
 import re
@@ -22,7 +22,7 @@ def printable(text: str) -> str:
 
 
 class Log:
-    """Keeps messages until `flush`, since a generator may turn a logged warning into a failure."""
+    """Messages wait for `flush`, since a generator may turn a logged warning into a failure."""
 
     def __init__(self, key: str | None, show: Callable[[Message], None]) -> None:
         self._key = key
@@ -41,7 +41,7 @@ class Log:
 
     @contextlib.contextmanager
     def owner_errors(self) -> Iterator[None]:
-        """Let an error out only as one for the owner, without the key, after what preceded it."""
+        """Show the waiting messages before an error is raised, and hide the key in its text."""
         try:
             with errors.file_errors():
                 yield
@@ -66,7 +66,7 @@ class Log:
         self.flush()
 
     def waiting(self, for_what: str, seconds_left: float) -> None:
-        """A plain line whenever the state changes, and one a minute while it does not."""
+        """Show a line whenever the reason for waiting changes, and otherwise once a minute."""
         if (for_what, seconds_left // 60) != self._last_wait:
             self._last_wait = (for_what, seconds_left // 60)
             self.info(f"waiting up to {seconds_left:.0f} s: {for_what}")

@@ -28,7 +28,7 @@ def run(command: Sequence[str], environment: Mapping[str, str]) -> int:
 
     def forward(number: int, frame: object) -> None:
         received.append(number)
-        # A terminal has already sent these to the command, and a second would cut its clean-up.
+        # A terminal has already sent these to the command. A second would stop its clean-up.
         is_delivered = signal.Signals(number).name in _FROM_KEYBOARD and _is_in_foreground()
         if child and not is_delivered:
             child.send_signal(number)

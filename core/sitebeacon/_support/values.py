@@ -1,4 +1,4 @@
-"""Values as people type them. Each parser raises ValueError with the form that it expects.
+"""These parsers read values as people type them. A ValueError names the expected form.
 
 A *moment* is whole seconds since 1970 in UTC.
 """
@@ -21,7 +21,7 @@ _UNITS = re.compile(
 )
 _LANGUAGE = re.compile(r"([a-z]{2})(?:-([a-z]{4}))?(?:-(?!uk|eu|un)([a-z]{2}))?")
 _DATE_FORM = "expected a date such as 2026-03-14 or 2026-03-14T09:30:00+01:00"
-EARLIEST, LATEST = -30610224000, 253402214400  # the years 1000 to 9999
+EARLIEST, LATEST = -30610224000, 253402214400  # These are in the years 1000 and 9999.
 
 
 def yes_no(value: object) -> bool:
@@ -42,7 +42,7 @@ def number(value: object, lowest: float, highest: float) -> float:
 
 
 def duration(value: object) -> float:
-    """Seconds, from `245`, `4:05`, `PT4M5S`, `4m 5s` or `3d`."""
+    """Read seconds from `245`, `4:05`, `PT4M5S`, `4m 5s` or `3d`."""
     text = "".join(str(value).lower().split())
     if found := _CLOCK.fullmatch(text) or _UNITS.fullmatch(text):
         counts = zip(reversed(found.groups()), (1, 60, 3600, 86400, 604800), strict=False)
@@ -52,7 +52,7 @@ def duration(value: object) -> float:
 
 
 def moment(value: object, zone: tzinfo = UTC) -> int:
-    """A date or a time, taken in `zone` unless it names its own."""
+    """Read a date or a time, which is in `zone` unless it names its own."""
     if not isinstance(value, date):
         value = _read_date(str(value).strip())
     when = value if isinstance(value, datetime) else datetime.combine(value, time())
@@ -71,10 +71,10 @@ def _read_date(text: str) -> datetime:
     except ValueError:
         from dateutil import parser
 
-    # Read twice, on opposite assumptions: what differs was missing or ambiguous (01/02/2026).
+    # Two readings with opposite defaults differ if the date is partial or ambiguous (01/02/2026).
     day_may_lead = not text[:4].isdigit()
     try:
-        with warnings.catch_warnings(action="error"):  # an unknown zone's name only warns
+        with warnings.catch_warnings(action="error"):  # An unknown zone's name only warns.
             first, second = (
                 parser.parse(
                     text[:100], default=datetime.combine(default, time()), dayfirst=day_first
@@ -97,7 +97,7 @@ def w3c(seconds: int) -> str:
 
 
 def language(code: object) -> str:
-    """An hreflang code: `pt_BR` is `pt-BR`, and `zh_hant` is `zh-Hant`."""
+    """Spell a language as an hreflang code: `pt_BR` is `pt-BR`, and `zh_hant` is `zh-Hant`."""
     text = str(code).strip().lower().replace("_", "-").removesuffix(".utf-8")
     if text == "x-default":
         return text

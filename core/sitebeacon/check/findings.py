@@ -7,7 +7,7 @@ _DEPLOY = "Deploy the whole output folder, and make sure that no firewall or log
 _SITE_URL = "Set the site's URL in its config to the address that visitors use, and deploy again."
 _REBUILD = "Let sitebeacon write the sitemap, and see that nothing overwrites it before the deploy."
 
-# By code: whether it is a fault or only a note, and the remedy.
+# Each code has a flag, which is true for a fault and false for a note, and a remedy.
 _KNOWN = {
     "site-unreachable": (True, "Check the URL, and that the site is deployed and public."),
     "bot-challenge": (True, "Engines may be let through, but a build cannot read its history."),
@@ -75,7 +75,7 @@ class Finding(NamedTuple):
 
 @dataclasses.dataclass
 class Findings:
-    """One line for each kind of finding, however many URLs share it."""
+    """Findings of one kind are gathered into one line, however many URLs they concern."""
 
     _messages: dict[str, list[str]] = dataclasses.field(default_factory=dict)
     _remedies: dict[str, str] = dataclasses.field(default_factory=dict)
@@ -96,6 +96,6 @@ class Findings:
         return sorted(found, key=lambda finding: not finding.is_fault)
 
     def misplaced(self, site: str, elsewhere: str, message: str) -> None:
-        """`elsewhere` should have been within `site`: name the part of the URL that differs."""
+        """Report a URL outside `site`, as a wrong host or as a wrong path on the right host."""
         is_same_origin = elsewhere.split("/", 3)[:3] == site.split("/", 3)[:3]
         self.add("wrong-base-path" if is_same_origin else "wrong-host", message)

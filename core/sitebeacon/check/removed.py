@@ -44,7 +44,7 @@ def _judge(url: str, path: str, visit: _Visit, manifest: Manifest, findings: Fin
     elif reply.status in http.NOT_FOUND and path in manifest.redirects:
         findings.add("redirect-ignored", f"{url} should redirect, but answers {reply.status}")
     elif reply.status == 200 and urls.identity(reply.url) == urls.identity(url):
-        # An excluded page is meant to stay, and a manifest without classes cannot say which are.
+        # An excluded page is meant to stay, and only `destinations` says which pages those are.
         removal, destination = manifest.removed.get(path), manifest.destinations.get(path)
         should_be_gone = destination and destination.kind is not RemovalKind.UNLISTED
         if removal and should_be_gone and as_built(reply.body, removal.record.digest):
@@ -53,7 +53,7 @@ def _judge(url: str, path: str, visit: _Visit, manifest: Manifest, findings: Fin
 
 
 def _visit(url: str) -> _Visit | None:
-    """Follow redirects and stubs as a browser would. None if a request gets no reply."""
+    """Follow redirects and stubs as a browser would. Give None if a request gets no reply."""
     seen: list[str] = []
     while True:
         reply = request_politely(url)

@@ -24,7 +24,7 @@ class Verdict(NamedTuple):
 def judge(
     environment: Environment, production_branch: str | None, site: str | None = None
 ) -> Verdict | None:
-    """None outside CI. Where one service runs another's tools, any of them can refuse."""
+    """Give None outside CI. Where one service runs another's tools, any of them can refuse."""
     for services in (SERVICES, [UNKNOWN_SERVICE]):
         builds = [(each, build) for each in services if (build := _read(each, environment, site))]
         if builds:
@@ -76,7 +76,7 @@ def _judge(service: str, build: Context, wanted: str | None) -> Verdict:
 
 
 def checked_out_commit() -> str | None:
-    """For `submit --commit` on a host that does not name the commit it builds."""
+    """Ask git for the commit, which `submit --commit` needs on a host that does not name it."""
     here = Path.cwd()
     if not any((folder / ".git").exists() for folder in (here, *here.parents)):
         return None

@@ -23,7 +23,7 @@ class Target(NamedTuple):
     site: str
     settings: Settings
     manifest: Manifest | None
-    """A folder's. A live site's is yet to be fetched."""
+    """This is a folder's manifest. It is None for a live site, whose manifest is fetched later."""
 
     @classmethod
     def find(cls, argument: str, config: Config, flags: Mapping[str, object]) -> "Target":
@@ -37,7 +37,7 @@ class Target(NamedTuple):
         config = config.for_site(folder, site)
         state_dir = config.settings(flags).state_dir
         if folder:
-            # From another directory: the output folder usually lies beside the config file.
+            # The command may run elsewhere. The output folder usually lies beside the config file.
             beside = folder.absolute().parent / Settings.state_dir
             if (
                 state_dir == Settings.state_dir.absolute()

@@ -39,7 +39,7 @@ def print_json(document: object, log: Log) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], log: Log) -> None:
-    """A table on a terminal; elsewhere a line of tab-separated cells for each row."""
+    """Print a table on a terminal, and elsewhere a line of tab-separated cells for each row."""
     cleaned = ([log.clean(cell) for cell in row] for row in rows)
     if not sys.stdout.isatty():
         for row in cleaned:

@@ -19,7 +19,7 @@ _FEW_REMOVALS = 10
 
 @dataclasses.dataclass(frozen=True)
 class Baseline:
-    """One account of what engines know. After a failed deploy or a rollback there are two."""
+    """This is what engines may know of the site. A failed deploy or a rollback leaves two."""
 
     pages: Mapping[str, Record] = dataclasses.field(default_factory=dict)
     removed: Mapping[str, Removal] = dataclasses.field(default_factory=dict)
@@ -38,7 +38,7 @@ class Baseline:
     verdicts: Mapping[str, tuple[str, ...]] = dataclasses.field(default_factory=dict)
     """The parts that differ, by path. method_change.py and `compared_with` fill this in."""
     doubtful: Collection[str] = ()
-    """The pages for which nothing can tell."""
+    """These pages could not be compared, so they may or may not have changed."""
 
     def record_of(self, path: str) -> Record | None:
         """Give the page as engines know it. A removal that was never attempted does not count."""

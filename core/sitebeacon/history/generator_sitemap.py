@@ -55,7 +55,7 @@ class _Found(NamedTuple):
 
 
 def dates_in(site: Site, settings: Settings, catalogue: Catalogue) -> dict[str, int]:
-    """Only the dates, for a plugin, which learns all else from the generator itself."""
+    """Read only the dates, since a plugin learns everything else from the generator itself."""
     try:
         found = _find(site, settings)
     except InvalidSitemap:
@@ -113,7 +113,7 @@ def apply(
 
 
 def _find(site: Site, settings: Settings) -> _Found | None:
-    """The file, with the entries of all its parts if it is an index."""
+    """Find the generator's sitemap. If it is an index, gather the entries of all its parts."""
     for name in dict.fromkeys([settings.sitemap_file, *_USUAL_NAMES]):
         file = site.output / name
         if not file.is_file() or (name.endswith(".gz") and file.with_suffix("").is_file()):

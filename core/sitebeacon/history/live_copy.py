@@ -60,7 +60,7 @@ class LiveCopy:
 
     @functools.cached_property
     def sample(self) -> list[Page]:
-        """Pages to learn both themes from. Changed ones alone would make an edit look usual."""
+        """Both themes are learned from these. Changed pages alone would make an edit look usual."""
         chosen = _some(path for path, each in self.pages.items() if each.page.kind is not Kind.FILE)
         for path in chosen:
             page, built_digest, live_digest = self.pages[path]

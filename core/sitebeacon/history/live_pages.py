@@ -118,7 +118,7 @@ def as_built(served: bytes, digest: str) -> bytes | None:
         for _ in range(_MOST_INSERTED_TAGS):
             if (tag := served.rfind(b"<", 0, tag)) < 1:
                 break
-            for start in (tag, tag - 1):  # the block may begin with a line break
+            for start in (tag, tag - 1):  # The block may begin with a line break.
                 if digest_of(candidate := served[:start] + served[end:]) == digest:
                     return candidate
     return None

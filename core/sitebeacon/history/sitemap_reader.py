@@ -23,7 +23,7 @@ _MOST_ELEMENTS = 60 * limits.SITEMAP_URLS
 
 
 class InvalidSitemap(Exception):
-    """The text says what is wrong with it."""
+    """The message says what is wrong with the sitemap."""
 
 
 class Location(NamedTuple):
@@ -39,7 +39,7 @@ class SitemapFile:
     is_ours: bool = False
     namespace: str | None = NAMESPACE
     omitted_digests: frozenset[str] | None = None
-    """Ours has these if it took the place of a generator's."""
+    """These are the digests of the paths omitted by a generator's sitemap that ours replaced."""
 
 
 def is_ours_alone(file: Path) -> bool:
@@ -50,7 +50,7 @@ def is_ours_alone(file: Path) -> bool:
 
 
 def by_path(site: str, locations: Iterable[Location]) -> dict[str, Location]:
-    """The entries that lie within a site."""
+    """Key the entries that lie within a site by their paths, and drop the others."""
     found = {}
     for location in locations:
         path = urls.below(site, location.url)
@@ -63,7 +63,7 @@ def by_path(site: str, locations: Iterable[Location]) -> dict[str, Location]:
 
 
 def dates_of(locations: Mapping[str, Location]) -> dict[str, int]:
-    """The time of each entry that has a valid one."""
+    """Give the `lastmod` of each entry that has a valid one."""
     times: dict[str | None, int] = {}
     for text in {location.lastmod for location in locations.values()} - {None}:
         with contextlib.suppress(ValueError):
@@ -72,7 +72,7 @@ def dates_of(locations: Mapping[str, Location]) -> dict[str, int]:
 
 
 def parse(data: bytes) -> SitemapFile | None:
-    """XML or plain text, gzipped or not. None for an HTML page, which means "not found"."""
+    """Read XML or plain text, gzipped or not. Give None for a web page, which means "not found"."""
     if data.startswith(b"\x1f\x8b"):
         data = _gunzip(data)
     if not data or data.isspace():
@@ -119,7 +119,7 @@ def _parse_xml(data: bytes) -> SitemapFile | None:
     if name not in ("urlset", "sitemapindex"):
         if name in ("rss", "feed"):
             raise InvalidSitemap("it is a feed, which lists only recent pages")
-        return None  # a page without its html tag, or a host's XML error
+        return None  # It is a page without its html tag, or a host's XML error.
     if root.getroottree().docinfo.doctype:
         raise InvalidSitemap(_HAS_DOCTYPE)
     locations = []

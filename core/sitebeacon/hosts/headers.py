@@ -1,4 +1,4 @@
-"""`X-Robots-Tag` in the `_headers` file of Netlify and Cloudflare. Pure."""
+"""This reads `X-Robots-Tag` rules from the `_headers` file of Netlify and Cloudflare."""
 
 import re
 from urllib.parse import urlsplit
@@ -40,7 +40,7 @@ class Headers:
         self._patterns: Patterns[int | None] = Patterns(
             ignore_trailing_slash=provider.ignores_trailing_slash
         )
-        for path, line in reversed(self._parse(text)):  # the last rule that matches decides
+        for path, line in reversed(self._parse(text)):  # The last rule that matches decides.
             self._patterns.add(path, line)
 
     def __bool__(self) -> bool:
@@ -74,7 +74,7 @@ class Headers:
         return rules
 
     def _own_path(self, line: str) -> str | None:
-        """None if the pattern is for another host name. Its scheme and port do not matter."""
+        """Give the path, or None if the pattern is for another host, whatever scheme or port."""
         pattern, *rest = line.split()
         if not lines.is_address(pattern) or (rest and not rest[0].startswith("#")):
             raise ValueError(_FORM)

@@ -1,4 +1,4 @@
-"""The `_redirects` file of Netlify, Cloudflare and GitLab Pages. Pure."""
+"""This reads the `_redirects` file of Netlify, Cloudflare and GitLab Pages."""
 
 import itertools
 import re
@@ -63,7 +63,7 @@ class Redirects:
                 self.rules.append(rule)
                 self._patterns.add(rule.source, rule)
                 if "/*/" in rule.source and provider.ignores_trailing_slash:
-                    self._patterns.add(rule.source.replace("/*/", "/"), rule)  # an empty splat
+                    self._patterns.add(rule.source.replace("/*/", "/"), rule)  # * may be empty.
 
     def answer(self, url: str) -> Answer | None:
         """What the first matching rule does with a URL of the site."""
@@ -80,7 +80,7 @@ class Redirects:
         return Answer(match.value, resolved) if resolved else None
 
     def _parse(self, number: int, line: str) -> Rule | None:
-        """None for a valid rule that is for another host name or has a condition."""
+        """Read one rule. Give None if it is valid, but is for another host or has a condition."""
         source, *words = itertools.takewhile(lambda word: word[0] != "#", line.split())
         origin, path = lines.split_pattern(source.partition("#")[0])
         query = list(itertools.takewhile(_is_condition, words))

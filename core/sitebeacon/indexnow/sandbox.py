@@ -123,4 +123,4 @@ class _Handler(BaseHTTPRequestHandler):
     do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = _answer
 
     def log_message(self, format: str, *args: object) -> None:
-        """Silent: a GET's request line holds the key."""
+        """Log nothing, because the request line of a GET holds the key."""

@@ -36,7 +36,7 @@ _compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class InvalidManifest(Exception):
-    """The text says what is wrong with it."""
+    """The message says what is wrong with the manifest."""
 
 
 class NewerFormat(SitebeaconError):
@@ -270,7 +270,7 @@ def _event(fields: dict[str, Any]) -> Event:
 def _pages(rows: dict[str, Any], events: dict[object, Event]) -> dict[str, Record]:
     _require(len(rows) <= limits.SITE_URLS)
     earliest, latest = values.EARLIEST, values.LATEST
-    # In place, and with the checks inline: there may be a million rows.
+    # The rows are replaced in place and checked inline, since there may be a million.
     for path, (fingerprint, digest, lastmod, number, inputs) in rows.items():
         if not (
             type(fingerprint) is type(digest) is type(inputs) is str

@@ -19,7 +19,7 @@ class Change(enum.StrEnum):
     UNKNOWN = enum.auto()
     """The history could not be read, so the page may have changed."""
     REQUESTED = enum.auto()
-    """Named on the command line. Never stored."""
+    """The page was named on the command line. A manifest never stores this."""
 
 
 class Mode(enum.StrEnum):
@@ -62,7 +62,7 @@ class Record(NamedTuple):
     event: Event | None
     """The page's latest change, or None if it has not changed since it was adopted."""
     inputs: str = ""
-    """`Facts.inputs`. It is set only if this record holds all that reading the page found."""
+    """This is `Facts.inputs`, and is set only if the record can serve as the page's cache entry."""
 
 
 class Removal(NamedTuple):

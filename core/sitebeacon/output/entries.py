@@ -1,4 +1,4 @@
-"""What the sitemaps say about each page. Pure."""
+"""This decides what the sitemaps say about each page, without touching the disk."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -76,7 +76,7 @@ def for_news(
 
 
 def _news_language(listed: Listed) -> str | None:
-    """No region, except for Chinese, which must have one."""
+    """Give the language without its region. Google News needs a region only for Chinese."""
     translation = listed.page.translation
     code = (translation.language if translation else listed.facts.language or "").strip().lower()
     base, *rest = re.split(r"[-_]", code)

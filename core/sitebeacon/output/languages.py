@@ -1,4 +1,4 @@
-"""Which pages are translations of one another, such that every link has its return link. Pure."""
+"""This finds the pages that translate one another, so that every link has its return link."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -8,7 +8,7 @@ from sitebeacon.pages.model import Translation
 from sitebeacon.selection.catalogue import Listed
 
 Alternates = dict[str, str]
-"""URLs by language code."""
+"""The keys are language codes, and the values are URLs."""
 Links = Sequence[Sequence[str]]
 """Pairs of a language code and a URL, as a page or a generator's sitemap gives them."""
 Complain = Callable[[str, str], None]
@@ -20,7 +20,7 @@ DEFAULT = "x-default"
 def alternates(
     site: str, listed: Mapping[str, Listed], sitemap_links: Mapping[str, Links], complain: Complain
 ) -> dict[str, Alternates]:
-    """The alternates of each page that has any. A page's own links outrank a sitemap's."""
+    """Give the alternates of each page that has any. A page's own links outrank a sitemap's."""
     claims = _from_generator(site, listed, complain)
     spelling: dict[str, str] = {}
     for path, each in listed.items():

@@ -1,4 +1,4 @@
-"""robots.txt: which one counts, and naming the sitemaps in it."""
+"""This decides which robots.txt crawlers will obey, and names the sitemaps in the site's own."""
 
 import os
 from collections.abc import Sequence
@@ -19,11 +19,11 @@ class HostRobots(NamedTuple):
     """What is known about the robots.txt that the live site serves."""
 
     rules: str | None = None
-    """Its text if it disallows anything, as read now or by an earlier build. None if never read."""
+    """This is the text that was last read: empty if it forbids nothing, None if never read."""
     may_be_replaced: bool = False
     """Whether this build saw that the host supplies no file of its own."""
     is_awaited: bool = False
-    """Whether it could not be read for a reason that should pass."""
+    """Whether a temporary failure kept it from being read."""
 
     @classmethod
     def from_live(cls, text: str) -> "HostRobots":

@@ -19,7 +19,7 @@ NEWS_FILE = "sitemap-news.xml"
 
 
 def reveals_key(site: Site, settings: Settings, file: str) -> bool:
-    """Whether naming a file would give away a key, be it this build's or an earlier one's."""
+    """Whether a file's name would reveal a key, either this build's or an earlier one's."""
     if settings.key and settings.key in file and file.endswith(".txt"):
         return True
     return bool(key.key_in(site.output, file, settings.key_location))

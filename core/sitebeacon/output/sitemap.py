@@ -1,4 +1,4 @@
-"""Writing sitemaps: flat while they fit, else an index and its parts."""
+"""A sitemap is written as one file while it fits, and otherwise as an index and its parts."""
 
 import gzip
 import io
@@ -31,7 +31,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class _Part(NamedTuple):
-    """Some XML, and the newest `lastmod` in it."""
+    """A part holds some XML and the newest `lastmod` in it."""
 
     xml: bytes
     lastmod: int | None
@@ -128,7 +128,7 @@ def _urlsets(entries: Iterable[SitemapEntry], most: int, most_bytes: int) -> Ite
 
 
 def _pieces(entries: Iterable[SitemapEntry]) -> Iterator[_Part]:
-    """The root's start tag, then each entry by itself, so that a file can end after any."""
+    """Yield the root's start tag, then each entry by itself, so that a file can end after any."""
     buffer = io.BytesIO()
     with (
         etree.xmlfile(buffer, encoding="utf-8") as xml,

@@ -20,7 +20,7 @@ class Declared(NamedTuple):
     title: str = ""
     description: str = ""
     details: str = ""
-    """Tags, authors, the date and the like: printed by templates, so absent from the body."""
+    """These are the tags, authors and date, which a template prints outside the body."""
     published: int | None = None
     modified: int | None = None
     opted_out: bool = False
@@ -35,7 +35,7 @@ class Declared(NamedTuple):
         if not metadata:
             return cls()
         fields = {str(name).lower(): value for name, value in metadata.items()}
-        if isinstance(dates := fields.get("date"), Mapping):  # as in Material's blog
+        if isinstance(dates := fields.get("date"), Mapping):  # Material's blog nests its dates.
             fields |= {"date": dates.get("created"), "updated": dates.get("updated")}
         problems: list[str] = []
 
@@ -69,7 +69,7 @@ class Declared(NamedTuple):
         )
 
     def with_links(self, resolve: Callable[[str], str | None]) -> "Declared":
-        """A copy in which a video's fields give URLs instead of the generator's source files."""
+        """Give a copy in which a video's fields hold URLs instead of the names of source files."""
         videos = ({name: resolve(text) or text for name, text in v.items()} for v in self.videos)
         return self._replace(videos=tuple(videos)) if self.videos else self
 
@@ -94,6 +94,6 @@ def _videos(fields: Mapping[str, object], zone: tzinfo) -> Iterable[VideoFields]
     for video in videos:
         texts = {str(name): str(value) for name, value in video.items() if value is not None}
         for name in filter(_DATE_FIELD.search, texts):
-            with contextlib.suppress(ValueError):  # reported with the video's other faults
+            with contextlib.suppress(ValueError):  # It is reported with the video's other faults.
                 texts[name] = values.w3c(values.moment(texts[name], zone))
         yield texts

@@ -22,7 +22,7 @@ _NOT_IN_A_SLUG = re.compile(r"<[^<>]*>|\]\([^()]*\)|\{[^{}]*\}|[\W_]")
 
 
 def with_sources(pages: list[Page], config: GeneratorConfig, site: str) -> list[Page]:
-    """The same pages, each with its source file and what that declares, where it has one."""
+    """Add to each page its source file and what that declares, where it has one."""
     docs = _DocsFolder(config, site)
     by_file = {page.file: docs.describe(page) for page in pages}
     for options in config.plugins("blog"):
@@ -81,7 +81,7 @@ class _DocsFolder:
         return set()
 
     def _defaults(self, parent: str) -> dict[str, object]:
-        """What the meta plugin gives to every page in a folder."""
+        """Gather the metadata that the meta plugin gives to every page in a folder."""
         defaults = dict(self._defaults_in(posixpath.dirname(parent))) if parent else {}
         for name in (posixpath.join(parent, each) for each in self._meta_files):
             if self._has(name):
@@ -105,7 +105,7 @@ def _possible_sources(page: Page) -> Iterator[str]:
 
 
 def _letters(text: str) -> str:
-    """What any two ways to make a slug agree on."""
+    """Reduce a title or a slug to its letters and digits, on which all styles of slug agree."""
     return _NOT_IN_A_SLUG.sub("", unicodedata.normalize("NFKD", text).lower())
 
 

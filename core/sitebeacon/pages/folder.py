@@ -32,7 +32,7 @@ def scan(folder: Path, site: str) -> list[Page]:
 
 
 def walk(folder: Path) -> Iterator[str]:
-    """Every file that is not hidden. A symbolic link counts only if it stays in the folder."""
+    """Yield every file that is not hidden. A symbolic link must lead to one in the folder."""
     root = folder.resolve()
     pending = [("", str(root))]
     while pending:
@@ -58,7 +58,7 @@ def _links_to_file_in(root: Path, link: str) -> bool:
 
 
 def _is_later_listing(folder: Path, file: str) -> bool:
-    """Whether a file is page 2, 3, ... of a listing. A series that has a number 1 is not one."""
+    """Whether a file is page 2, 3, ... of a listing, and not one of a series that starts at 1."""
     if "page/" in file and (found := _PAGE_FOLDER.fullmatch(file)):
         first, one = f"{found[1]}index.html", f"{found[1]}page/1/index.html"
     elif file[-6:-5].isdigit() and (found := _NUMBERED_FILE.fullmatch(file)):
@@ -67,7 +67,8 @@ def _is_later_listing(folder: Path, file: str) -> bool:
         return False
     if int(found[2]) < 2 or not (folder / first).is_file():
         return False
-    if (folder / one).is_file() and b"refresh" not in _opening(folder / one)[:1024]:  # as Hugo's is
+    # Hugo does write a page 1, but only as a redirect to the listing.
+    if (folder / one).is_file() and b"refresh" not in _opening(folder / one)[:1024]:
         return False
     if file.endswith("/index.html"):
         return True

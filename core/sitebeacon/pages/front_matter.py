@@ -9,7 +9,7 @@ _PLAIN_FIELD = re.compile(r" {0,3}([\w-]+):(.*)\n((?:(?: {4}|\t).+\n)*+)", re.AS
 
 
 def split(text: str) -> tuple[Mapping[str, object], str]:
-    """The metadata and the rest. A ValueError says what is wrong with the metadata."""
+    """Split a file into its metadata and the rest. A ValueError says what is wrong with it."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if (opening := _OPENING.match(text)) and (closing := _CLOSING.search(text, opening.end())):
         # The empty first line stands for the dashes, so that an error gives the file's own line.

@@ -12,9 +12,9 @@ class Kind(enum.StrEnum):
     ARTICLE = enum.auto()
     LISTING = enum.auto()
     LATER_LISTING = enum.auto()
-    """Page 2, 3, ... of a listing: announced when it comes or goes, not when entries shift."""
+    """Page 2, 3, ... of a listing is sent when it comes or goes, and not when entries shift."""
     FILE = enum.auto()
-    """Not HTML: listed only through `include`."""
+    """A file that is not HTML is listed only if `include` matches it."""
 
     @classmethod
     def of_file(cls, file: str) -> "Kind":
@@ -38,9 +38,9 @@ class Translation(NamedTuple):
 
 class Page(NamedTuple):
     file: str
-    """Relative to the output folder, with forward slashes."""
+    """The name is relative to the output folder, with forward slashes."""
     url: str
-    """Absolute and normalised."""
+    """The URL is absolute and normalised."""
     kind: Kind = Kind.PAGE
     body: str | None = None
     """The HTML that the generator rendered from the page's source, without the theme."""
@@ -50,9 +50,9 @@ class Page(NamedTuple):
     declared: Declared = Declared()
     translation: Translation | None = None
     withheld: str | None = None
-    """Why the generator does not publish it: a draft, say."""
+    """This says why the generator does not publish the page, such as that it is a draft."""
     is_stray: bool = False
-    """Written by something other than the generator, so listed only through `include`."""
+    """A file that the generator did not write is listed only if `include` matches it."""
     source: Path | None = None
     """The file that the author edits. Its path differs by machine, so no digest may include it."""
     alternates: tuple[tuple[str, str], ...] = ()
@@ -63,8 +63,8 @@ class Site(NamedTuple):
     url: str
     output: Path
     has_generator: bool = True
-    """False when there is only a folder of finished files."""
+    """This is False when there is only a folder of finished files."""
     alias: str | None = None
-    """Another site URL, which these pages name as canonical without being any less this site's."""
+    """The pages may name this other site URL as canonical, and still count as this site's."""
     plain_sitemap: bool = False
     """Whether to write sitemap.txt as well."""

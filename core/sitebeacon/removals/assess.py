@@ -42,7 +42,7 @@ class Assessment:
     host: HostRules
     settings: Settings
     live: LiveSite | None
-    """None if the live site could not be read."""
+    """This is None if the live site could not be read."""
     pairing: Pairing
 
     def __post_init__(self) -> None:

@@ -160,7 +160,7 @@ def _labels(path: str, page: Record | Arrival) -> list[_Label]:
 
 
 def _template_labels(path: str, page: Record | Arrival) -> list[_Label]:
-    """What pages that come from one template tend to share."""
+    """Give the name, title and folder, which pages made from one template tend to share."""
     return [*_labels(path, page), ("folder", next(folders_of(path.rstrip("/"))))]
 
 

@@ -1,4 +1,4 @@
-"""Seeing the move of a folder in the moves of its pages. Pure."""
+"""This infers the move of a folder from the moves of its pages."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping

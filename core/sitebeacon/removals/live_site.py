@@ -18,11 +18,11 @@ class LiveSite(NamedTuple):
     redirects: Mapping[str, str | None] = {}
     destinations: Mapping[str, Destination] = {}
     method: Method | None = None
-    """None if the pages come from a sitemap, and so have no fingerprints."""
+    """This is None if the pages come from a sitemap, and so have no fingerprints."""
 
 
 def find(sources: Sources, listed: Collection[str]) -> LiveSite | None:
-    """None if the history is unknown. A build that was never deployed does not count."""
+    """Give None if the history is unknown. A build that was never deployed does not count."""
     if sources.presumed is Change.UNKNOWN:
         return None
     if sources.sitemap and not sources.live:

@@ -1,4 +1,4 @@
-"""The lines that would add the missing redirects, in the form that the site uses. Pure."""
+"""This writes the lines that would add the missing redirects, in the form that the site uses."""
 
 import dataclasses
 import functools

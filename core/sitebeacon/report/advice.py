@@ -33,7 +33,7 @@ def _commonest_rule(left_out: Mapping[str, str]) -> list[str]:
 def about_settings(
     settings: Settings, key_file: KeyFile | None, catalogue: Catalogue, log: Log
 ) -> None:
-    """Those that are valid, and yet cannot do what the owner meant."""
+    """Warn of settings that are valid, and yet cannot do what the owner meant."""
     listed = (catalogue.site + path for path in catalogue.listed)
     if key_file and catalogue.listed and not any(map(key_file.covers, listed)):
         log.warn(

@@ -1,10 +1,10 @@
-"""What every generator's adapter needs. Cheap to import, since dev servers import it too."""
+"""This watches a generator's log. It imports little, since dev servers import it too."""
 
 import logging
 
 
 class ErrorWatch(logging.Handler):
-    """Notices a logged error: a generator may drop a page that it cannot read, and succeed."""
+    """This notices a logged error, since a generator may drop an unreadable page and succeed."""
 
     def __init__(self, logger: logging.Logger) -> None:
         super().__init__(logging.ERROR)

@@ -121,7 +121,7 @@ def _request(replacement: Replacement) -> Request:
 
 
 def _look(replacement: Replacement, budget: TimeBudget) -> Failure | None:
-    """Only the very build will do, since the one that it replaces may well be later."""
+    """Check that exactly the new build is live, since the one that it replaces may be later."""
     site, old, new = replacement.site, replacement.old, replacement.new
     found = live.fetch_manifest(site + FILE_NAME, budget)
     if isinstance(found, http.Unknown) and not found.may_be_absent:

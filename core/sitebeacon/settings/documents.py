@@ -30,7 +30,7 @@ class Document(NamedTuple):
         return cls(file, text, parse(file, text))
 
     def line_of(self, name: str, *, below: str = "") -> int | None:
-        """The first line that sets `name`, after the first that mentions `below`."""
+        """Find the first line that sets `name`, from the first line that mentions `below` on."""
         key = re.compile(rf"""(?<![\w-]){re.escape(name)}["']? ?[:=]""")
         is_below = False
         for number, line in enumerate(self.text.splitlines(), 1):
@@ -41,7 +41,7 @@ class Document(NamedTuple):
         return None
 
     def sitebeacon_table(self) -> object:
-        """The `[tool.sitebeacon]` or `[sitebeacon]` table, if there is one."""
+        """Give the `[tool.sitebeacon]` or `[sitebeacon]` table, if there is one."""
         tools = self.values.get("tool")
         return (tools if isinstance(tools, dict) else self.values).get("sitebeacon")
 

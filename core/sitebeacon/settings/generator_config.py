@@ -13,13 +13,13 @@ from sitebeacon.settings.documents import YAML_SUFFIXES, Document
 from sitebeacon.settings.loading import parse_site_url
 
 FILE_NAMES = ("zensical.toml", "mkdocs.yml", "mkdocs.yaml")
-"""In the order in which Zensical looks for them."""
+"""Zensical looks for the files in this order."""
 
 
 @dataclasses.dataclass(frozen=True)
 class GeneratorConfig:
     documents: list[Document]
-    """The file itself, then each one that it inherits from."""
+    """The file itself comes first, and then each one that it inherits from."""
     values: Mapping[str, Any]
 
     @classmethod
@@ -90,14 +90,14 @@ class GeneratorConfig:
         return os.path.realpath(folder) == os.path.realpath(self.output)
 
     def is_for_url(self, site: str) -> bool | None:
-        """None if the file names no URL. A version of the site lies below the URL that it names."""
+        """Give None if the file names no URL. A version of the site lies below the named URL."""
         try:
             return urls.below(self.site_url, site) is not None
         except SettingsError:
             return None
 
     def where(self, name: str, *, below: str = "") -> str | None:
-        """The file and the line that set `name`, for a message."""
+        """Name the file and the line that set `name`, for a message."""
         for document in self.documents:
             if line := document.line_of(name, below=below):
                 return f"{document.file}, line {line}"
@@ -116,7 +116,7 @@ class GeneratorConfig:
 
 
 def _plugins(holder: Mapping[str, Any]) -> Iterator[tuple[str, object]]:
-    """Each plugin's name and options, from a list or a mapping, and from Material's groups."""
+    """Yield each plugin's name and options, from a list, a mapping or one of Material's groups."""
     listed = holder.get("plugins")
     for item in listed if isinstance(listed, list) else [listed]:
         for key, options in item.items() if isinstance(item, dict) else [(item, None)]:

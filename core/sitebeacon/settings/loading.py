@@ -38,7 +38,7 @@ def load_settings(
         if value is not None and value != () and str(value).strip()
     }
     key = _parse("key", *given["key"]) if "key" in given else None
-    with Log(key, print).owner_errors():  # a wrong value may have the key in it
+    with Log(key, print).owner_errors():  # A wrong value may have the key in it.
         settings = Settings(**{name: _parse(name, *source) for name, source in given.items()})
 
     def anchored(name: str, path: Path) -> Path:
@@ -54,7 +54,7 @@ def load_settings(
 
 
 def _refuse_stray_variables(configured: Mapping[str, object]) -> None:
-    """A misspelt SITEBEACON_SUBMIT=never must not send. Names unlike ours are the owner's."""
+    """Refuse a variable that resembles ours, or a misspelt SITEBEACON_SUBMIT=never would send."""
     for variable, value in os.environ.items():
         name = variable.removeprefix(_PREFIX).lower()
         if not (variable.startswith(_PREFIX) and value) or name in _SCALARS:
@@ -62,7 +62,7 @@ def _refuse_stray_variables(configured: Mapping[str, object]) -> None:
         import difflib
 
         for meant in difflib.get_close_matches(name, FIELDS, n=1, cutoff=0.8):
-            if value in str(configured.get(meant, "")):  # the config file reads it
+            if value in str(configured.get(meant, "")):  # The config file reads this variable.
                 continue
             if meant in _SCALARS:
                 remedy = f"Did you mean {variable_of(meant)}?"
@@ -74,7 +74,7 @@ def _refuse_stray_variables(configured: Mapping[str, object]) -> None:
 def _sources(
     configured: Mapping[str, object], flags: Mapping[str, object]
 ) -> Iterator[tuple[str, str, object]]:
-    """Each setting's name, what its source calls it, and its value; the weakest first."""
+    """Yield each setting's name, its source's label and its value. Later ones override earlier."""
     yield "key", "INDEXNOW_KEY", os.environ.get("INDEXNOW_KEY")
     for name in FIELDS:
         yield name, f"The setting {name!r}", configured.get(name)

@@ -1,4 +1,4 @@
-"""One parser for each kind of setting. A ValueError's text is the remedy."""
+"""Each kind of setting has a parser here. The message of a ValueError gives the remedy."""
 
 import os
 import re

@@ -17,7 +17,7 @@ _NULLS = ("", "~", "null")
 
 
 class InvalidYaml(Exception):
-    """The text says what is wrong, and `line` says where."""
+    """The message says what is wrong, and `line` says where."""
 
     def __init__(self, problem: str, line: int) -> None:
         super().__init__(problem)
@@ -44,7 +44,7 @@ class _Loader(SafeLoader):
 
 
 def _from_environment(loader: _Loader, node: yaml.Node) -> object:
-    """`!ENV NAME` or `!ENV [NAME, ..., default]`. A value stays text, which every setting takes."""
+    """Read `!ENV NAME` or `!ENV [NAME, ..., default]` as text, which every setting accepts."""
     names: list[Any] = node.value if isinstance(node, yaml.SequenceNode) else [node]
     has_default = len(names) > 1
     for name in names[:-1] if has_default else names:

@@ -21,7 +21,7 @@ from sitebeacon import Entry, Page, Translation, page_url
 
 Context = Mapping[str, Any]
 
-# What typogrify and docutils put in a title.
+# typogrify and docutils put these tags in a title.
 _TITLE_MARKUP = re.compile(r"</?(?:span|tt|em|strong|cite|code)\b[^>]*>")
 _ANY_MARKUP = re.compile(r"</?[a-zA-Z][^>]*>")
 _STATIC = re.compile(r"\{(?:static|filename|attach)\}(.+)")
@@ -50,7 +50,7 @@ class Collector:
 
     @property
     def has_failed_sources(self) -> bool:
-        """Known even under --quiet, which keeps the errors from being logged."""
+        """This works even under --quiet, which keeps the errors from being logged."""
         return any(None in each.context["generated_content"].values() for each in self._generators)
 
     def add_written(self, path: str, context: Context) -> None:
@@ -147,7 +147,7 @@ class Collector:
         else:
             link = label.url if label else context.get(f"{name.upper()}_URL")
         if link == save_as:
-            link = None  # Pelican's default, which says no more than the file's name
+            link = None  # This is Pelican's default, which says no more than the file's name.
         url, left_out = self._locate(save_as, link, context)
         hints = self._legacy.hints("indexes", {})
         page = Page(
@@ -192,7 +192,7 @@ class Collector:
         return self._entries[home, article]
 
     def _is_stock_template(self, template: str) -> bool:
-        """Pelican's own say nothing by themselves; another may have a welcome above the posts."""
+        """Pelican's own templates add no content, but a theme's may add a welcome text."""
         environment: Any = self._generators[-1].env
         _, path, _ = environment.loader.get_source(environment, template)
         return Path(path).is_relative_to(Path(pelican.__file__).parent)

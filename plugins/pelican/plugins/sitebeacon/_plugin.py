@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 def _show(level: int, message: str) -> None:
-    """Not through the log: it hides INFO, and --fatal would fail a build that has already sent."""
+    """Print directly: the log hides INFO, and --fatal would fail a build that has already sent."""
     if log.isEnabledFor(logging.WARNING) or level == logging.ERROR:
         line = message if level == logging.INFO else f"{logging.getLevelName(level)} {message}"
         console.print(line, markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -83,9 +83,9 @@ class _Receivers:
             )
 
     def run_starts(self, pelican: Pelican) -> None:
-        if _calls_to(Pelican.run) > 1:  # a subsite
+        if _calls_to(Pelican.run) > 1:  # This run builds a subsite.
             return
-        if self._run:  # the run before this one raised
+        if self._run:  # The run before this one raised an exception.
             self._run.build.abandon()
             self._run = None
         if pelican.settings.get("SITEBEACON") in (None, False):
@@ -121,7 +121,7 @@ class _Receivers:
 
 
 def _calls_to(function: Callable[..., object]) -> int:
-    """From the call stack: a counter would stick after a run that raised."""
+    """Count the calls on the stack, since a counter would stay raised after a run that failed."""
     frames = traceback.walk_stack(sys._getframe())
     return sum(frame.f_code is function.__code__ for frame, _ in frames)
 
@@ -131,12 +131,12 @@ def _arguments() -> Namespace:
     try:
         with contextlib.redirect_stderr(io.StringIO()), contextlib.redirect_stdout(io.StringIO()):
             arguments: Namespace = parse_arguments(sys.argv[1:])
-    except SystemExit:  # another program's command line
+    except SystemExit:  # The command line is another program's.
         return Namespace(settings=None, listen=False)
     return arguments
 
 
-_receivers = _Receivers()  # signals hold their receivers weakly
+_receivers = _Receivers()  # Signals hold only weak references to their receivers.
 # Pelican imports every installed plugin, and registers only those that PLUGINS lists, if it is set.
 signals.initialized.connect(_receivers.pelican_starts)
 
