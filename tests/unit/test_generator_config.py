@@ -224,3 +224,21 @@ def test_a_blog_post_is_traced_by_its_slug_and_its_date():
     pages = described(*files, "news/category/own/index.html", plugins="[blog: {blog_dir: news}]")
     assert [pages[file].source.name for file in files] == ["0.md", "1.md", "2.md"]
     assert pages["news/category/own/index.html"].source is None
+
+
+def test_a_toml_key_of_very_many_parts_is_refused():
+    write({"zensical.toml": f'site_url = "{SITE}"\n{"a." * 100}a = 1'})
+    with pytest.raises(SettingsError, match="line 2 has a key of over 100 parts"):
+        find()
+
+
+def test_aliases_cannot_multiply_a_long_text():
+    write({"docs/a.md": f"---\ntext: &a {'a' * 10_000}\ntitle: [{'*a,' * 3000}]\n---\n"})
+    (problem,) = described("a/index.html")["a/index.html"].declared.problems
+    assert "its values are too many" in problem
+
+
+def test_a_videos_link_may_have_any_number_of_slashes():
+    link = "a/" * 2000 + "a.mp4"
+    write({"docs/a.md": f"---\nvideo: {link}\n---\n"})
+    assert described("a/index.html")["a/index.html"].declared.videos == ({"url": link},)

@@ -65,14 +65,16 @@ def _examine_entry(site: str, location: Location, findings: Findings) -> None:
 
 
 def _examine_languages(locations: dict[str, Location], findings: Findings) -> None:
+    targets = {
+        url: {target for _, target in location.alternates} for url, location in locations.items()
+    }
     for url, location in locations.items():
-        if location.alternates and all(target != url for _, target in location.alternates):
+        if location.alternates and url not in targets[url]:
             findings.add("hreflang-return", f"{url} does not list itself")
         for code, target in location.alternates:
             if not _is_valid_code(code):
                 findings.add("hreflang-code", f"{url} has the code {code!r}")
-            other = locations.get(target)
-            if other and all(back != url for _, back in other.alternates):
+            if target in targets and url not in targets[target]:
                 findings.add("hreflang-return", f"{target} does not link back to {url}")
 
 

@@ -18,7 +18,7 @@ _PAGES_PER_TRIAL = 5
 _MOST_TRIALS = 10
 _LEVELS = 3
 _SHORT_BOX = 50
-_PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
+_PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,200}")
 _TOKEN = re.compile(r"\w+")
 # Authors write other unnamed elements too often for a tag alone to pick out the theme's.
 _THEME_TAGS = {"address", "aside", "footer", "header", "small", "time"}

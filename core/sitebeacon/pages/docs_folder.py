@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import os
 import posixpath
 import re
@@ -19,6 +20,10 @@ from sitebeacon.settings.generator_config import GeneratorConfig
 
 _HEADING = re.compile(r"^# +(.+)", re.MULTILINE)
 _NOT_IN_A_SLUG = re.compile(r"<[^<>]*>|\]\([^()]*\)|\{[^{}]*\}|[\W_]")
+_DIGITS = re.compile(r"[0-9]+")
+
+_Label = tuple[str, str]
+"""A post's file is looked up by its slug and its date's digits. An empty date matches any."""
 
 
 def with_sources(pages: list[Page], config: GeneratorConfig, site: str) -> list[Page]:
@@ -71,13 +76,16 @@ class _DocsFolder:
         return self._site + urls.encode_file(name) if self._has(name) else None
 
     def _has(self, name: str) -> bool:
-        parent, _, base = name.rpartition("/")
-        return not name.startswith("/") and base in self._names_in(parent)
+        parent = ""
+        for part in name.split("/"):
+            if part not in self._names_in(parent):
+                return False
+            parent += f"{part}/"
+        return True
 
     def _list(self, parent: str) -> set[str]:
         with contextlib.suppress(OSError):
-            if not parent or self._has(parent):
-                return set(os.listdir(self.root / parent))
+            return set(os.listdir(self.root / parent))
         return set()
 
     def _defaults(self, parent: str) -> dict[str, object]:
@@ -117,18 +125,19 @@ def _describe_blog(pages: dict[str, Page], docs: _DocsFolder, options: Mapping[s
     if post_dir.startswith(("/", "..")) or not os.path.isdir(docs.root / post_dir):
         return
     prefix = "" if blog == "." else f"{blog}/"
-    by_slug: dict[str, list[str]] = {}
+    files_by_label: dict[_Label, list[str]] = {}
     for file, page in pages.items():
         if file.startswith(prefix) and page.kind is Kind.PAGE and not page.source:
             path = urls.identity(urls.encode_file(file.removeprefix(prefix)))
             if not path.startswith(("archive/", "category/", "author/", "page/")):
-                for slug in {_letters(part) for part in path.split("/")}:
-                    by_slug.setdefault(slug, []).append(file)
+                slugs = {_letters(part) for part in path.split("/")}
+                for label in itertools.product(slugs, {"", *_possible_dates(file)}):
+                    files_by_label.setdefault(label, []).append(file)
 
     entries = []
     for name in sorted(name for name in folder.walk(docs.root / post_dir) if name.endswith(".md")):
         source = docs.read(posixpath.normpath(f"{post_dir}/{name}"))
-        if built := _file_of_post(source, by_slug):
+        if built := _file_of_post(source, files_by_label):
             post = pages[built] = pages[built]._replace(
                 kind=Kind.ARTICLE, source=source.path, declared=source.declared
             )
@@ -137,15 +146,23 @@ def _describe_blog(pages: dict[str, Page], docs: _DocsFolder, options: Mapping[s
         pages[index.file] = index._replace(entries=tuple(entries))
 
 
-def _file_of_post(source: _Source, by_slug: Mapping[str, list[str]]) -> str | None:
+def _possible_dates(file: str) -> Iterator[str]:
+    """Yield the runs of digits in a file's name that may be a year, a month or a day."""
+    for digits in _DIGITS.findall(_letters(file)):
+        for length in (4, 6, 8):
+            yield from (digits[at : at + length] for at in range(len(digits) - length + 1))
+
+
+def _file_of_post(source: _Source, files_by_label: Mapping[_Label, list[str]]) -> str | None:
     """Posts with one title differ by date. A draft has no file, and must not claim another's."""
     if source.is_draft:
         return None
-    found = by_slug.get(source.slug) or by_slug.get(_letters(source.path.stem)) or []
+    slug = source.slug if (source.slug, "") in files_by_label else _letters(source.path.stem)
+    found = files_by_label.get((slug, ""), [])
     if len(found) > 1 and (published := source.declared.published) is not None:
         year, month, day = values.w3c(published)[:10].split("-")
         for date in (year + month + day, year + month, year):
-            if dated := [file for file in found if date in _letters(file)]:
+            if dated := files_by_label.get((slug, date)):
                 found = dated
                 break
     return found[0] if len(found) == 1 else None

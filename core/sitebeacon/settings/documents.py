@@ -9,6 +9,10 @@ from sitebeacon._support import files
 from sitebeacon.errors import SettingsError
 
 YAML_SUFFIXES = (".yml", ".yaml")
+# tomllib takes quadratic time and memory in the number of a key's parts.
+_DEEP_KEY = re.compile(
+    r"""^[ \t\[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){100}""", re.MULTILINE
+)
 
 
 class Document(NamedTuple):
@@ -47,6 +51,9 @@ class Document(NamedTuple):
 
 
 def _toml(file: Path, text: str) -> dict[str, Any]:
+    if deep := _DEEP_KEY.search(text):
+        line = text.count("\n", 0, deep.start()) + 1
+        raise SettingsError(f"{file}, line {line} has a key of over 100 parts. Shorten it.")
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

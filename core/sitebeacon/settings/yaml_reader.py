@@ -13,6 +13,7 @@ else:
 
 _DEEPEST = 100
 _MOST_VALUES = 1_000_000
+_CHARACTERS_PER_VALUE = 20
 _NULLS = ("", "~", "null")
 
 
@@ -87,6 +88,9 @@ def _refuse_excess(text: str) -> None:
         if isinstance(event, yaml.AliasEvent):
             values += sizes.get(event.anchor, 0)
             deepest[-1] = max(deepest[-1], depths.get(event.anchor, 0))
+        elif isinstance(event, yaml.ScalarEvent):
+            sizes[event.anchor] = len(event.value) // _CHARACTERS_PER_VALUE
+            values += sizes[event.anchor]
         elif isinstance(event, yaml.CollectionStartEvent):
             opened.append((event.anchor, values))
             deepest.append(0)

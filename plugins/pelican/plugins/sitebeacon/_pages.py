@@ -210,8 +210,14 @@ def _direct_template(context: Context) -> str:
     return ""
 
 
+def _without(tags: re.Pattern[str], markup: str) -> str:
+    """No tag ends after the last `>`, and searching there would take quadratic time."""
+    end = markup.rfind(">") + 1
+    return html.unescape(tags.sub("", markup[:end]) + markup[end:])
+
+
 def _plain_title(title: object) -> str:
-    return html.unescape(_TITLE_MARKUP.sub("", str(title))).replace("\xa0", " ")
+    return _without(_TITLE_MARKUP, str(title)).replace("\xa0", " ")
 
 
 def _declared_metadata(content: Any) -> dict[str, Any]:
@@ -220,7 +226,7 @@ def _declared_metadata(content: Any) -> dict[str, Any]:
         content.metadata, title=_plain_title(getattr(content, "title", ""))
     )
     description = metadata.get("description") or metadata.get("summary") or ""
-    metadata["description"] = html.unescape(_ANY_MARKUP.sub("", str(description)))
+    metadata["description"] = _without(_ANY_MARKUP, str(description))
     if content.settings.get("DEFAULT_DATE") == "fs" and os.path.exists(content.source_path or ""):
         checked_out = os.stat(content.source_path).st_mtime
         for name in ("date", "modified"):
