@@ -47,8 +47,8 @@ precision: $(MKDOCS)/.ready $(PELICAN)/.ready
 bench: $(MKDOCS)/.ready $(PELICAN)/.ready
 	$(MKDOCS)/bin/python -m tests.benchmarks.speed $(PELICAN) $(ONLY)
 
-growth: $(MKDOCS)/.ready
-	$(MKDOCS)/bin/python -m tests.benchmarks.growth
+growth: $(PELICAN)/.ready
+	$(PELICAN)/bin/python -m tests.benchmarks.growth
 
 histories: $(MKDOCS)/.ready
 	$(MKDOCS)/bin/python -m tests.benchmarks.histories

@@ -5,20 +5,49 @@ To add a reader, add a row to CASES: a function that reads an input, and one tha
 a given size.
 """
 
+import contextlib
+import datetime
+import importlib.util
 import sys
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from sitebeacon import urls
+from sitebeacon._support import values
+from sitebeacon._support.messages import Log
+from sitebeacon.check import sitemaps
+from sitebeacon.check.findings import Findings
 from sitebeacon.content import rewrites
+from sitebeacon.content.facts import Content, Method
 from sitebeacon.content.reader import Reader
+from sitebeacon.errors import SettingsError
+from sitebeacon.explain import selectors, words
+from sitebeacon.history import git_log, live, live_body, live_pages, sitemap_reader
+from sitebeacon.history.state import State
+from sitebeacon.hosts import providers
+from sitebeacon.hosts.headers import Headers
+from sitebeacon.hosts.redirects import Redirects
+from sitebeacon.indexnow import versions
+from sitebeacon.manifest import codec
+from sitebeacon.manifest.model import Build, Change, Event, Manifest, Mode, Record
+from sitebeacon.pages import front_matter
+from sitebeacon.pages.declared import Declared
+from sitebeacon.pages.docs_folder import with_sources
 from sitebeacon.pages.folder import scan
-from sitebeacon.pages.model import Entry, Kind
+from sitebeacon.pages.model import Entry, Kind, Page
+from sitebeacon.removals import generators
+from sitebeacon.removals.edits import Text
+from sitebeacon.removals.model import Breakage, Broken, Why
+from sitebeacon.report.markdown import Markdown
+from sitebeacon.report.status import Status
 from sitebeacon.selection.robots import Robots
 from sitebeacon.settings import Settings
+from sitebeacon.settings.documents import Document
+from sitebeacon.settings.generator_config import GeneratorConfig
 
 SITE = "https://example.org/"
 WORST_RATIO = 25
@@ -52,6 +81,119 @@ def read_listing(markup):
 
 def read_rewritten(body):
     rewrites.body_after_rewrites(body, f"<div>{body}</div>", f"<div>{body.upper()}<hr></div>")
+
+
+def read_redirects(text):
+    """Each line is a rule, and there is a page to look up for each."""
+    redirects = Redirects(text, SITE, providers.UNKNOWN)
+    for number in range(text.count("\n") + 1):
+        redirects.answer(f"{SITE}{number}/a/")
+
+
+def read_headers(text):
+    headers = Headers(text, SITE, providers.UNKNOWN)
+    for number in range(text.count("\n") + 1):
+        headers.noindex_line(f"{SITE}{number}/a/")
+
+
+def read_config(name):
+    def read(text):
+        with contextlib.suppress(SettingsError):
+            GeneratorConfig.of(Document.parse(Path(name), text.encode())).where("site_url")
+
+    return read
+
+
+def read_front_matter(text):
+    with contextlib.suppress(ValueError):
+        Declared.read(front_matter.split(text)[0])
+
+
+def read_blog(dates):
+    """Every post has the same title, so only its date tells which file is its own."""
+    with tempfile.TemporaryDirectory() as scratch:
+        (posts := Path(scratch, "docs/blog/posts")).mkdir(parents=True)
+        pages = []
+        for date in dates.split():
+            (posts / f"{date}.md").write_text(f"date: {date}\n\n# Notes", "utf-8")
+            pages.append(Page(file := f"blog/{date}/notes/index.html", SITE + file))
+        config = Document.parse(Path(scratch, "mkdocs.yml"), b"plugins: [blog]")
+        with_sources(pages, GeneratorConfig.of(config), SITE)
+
+
+def read_source(text):
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "index.md").write_text(text, "utf-8")
+        config = Document.parse(Path(scratch, "mkdocs.yml"), b"docs_dir: .")
+        with_sources([Page("index.html", SITE)], GeneratorConfig.of(config), SITE)
+
+
+def read_home_page(markup):
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "index.html").write_text(markup, "utf-8")
+        generators.identify(Path(scratch), Path(scratch))
+
+
+def read_sitemap(text):
+    locations = sitemap_reader.by_path(SITE, sitemap_reader.parse(text.encode()).locations)
+    sitemap_reader.dates_of(locations)
+    sitemaps._examine_languages({each.url: each for each in locations.values()}, Findings())
+
+
+def read_git_log(text):
+    names = map(str, range(text.count(":")))
+    git_log.read_log(iter(text.split("\0")), names)
+
+
+def read_live_page(markup):
+    data = f"<main>{markup}</main>".encode()
+    live._title_or_body(data)
+    live_pages.as_built(data, "")
+    live_body.in_both(markup, data, data)
+    selectors._holders({}, data, data)
+
+
+def read_status(text):
+    with tempfile.TemporaryDirectory() as scratch:
+        state = State(Path(scratch), SITE, Log(None, print))
+        Status(codec.decode(text.encode(), SITE), state).rows()
+
+
+def read_broken(text):
+    broken = [Broken(SITE + path, Why.MOVED, f"{SITE}new/{path}") for path in text.split()]
+    Markdown(SITE, Log(None, print)).only_broken(Breakage(broken))
+
+
+def read_value(text):
+    for parse in (values.duration, values.moment, values.language):
+        with contextlib.suppress(ValueError):
+            parse(text)
+
+
+def read_pelican_title(title):
+    from pelican.plugins.sitebeacon import _pages
+
+    _pages._declared_metadata(
+        SimpleNamespace(title=title, metadata={"summary": title}, settings={})
+    )
+
+
+def days(n):
+    return " ".join(str(datetime.date.fromordinal(730_000 + day)) for day in range(n))
+
+
+def sitemap_with_a_hub(n):
+    """One page links to every other, and each of those links back."""
+    link = f'<link hreflang="en" href="{SITE}{{}}"/>'
+    hub = repeated(link, f"<urlset><url><loc>{SITE}hub</loc>", "</url>")(n)
+    return repeated(f"<url><loc>{SITE}{{}}</loc>{link.format('hub')}</url>", hub, "</urlset>")(n)
+
+
+def manifest_of_changes(n):
+    build = Build("0" * 16, 1, 0, None, Mode.BUILD, has_key=True)
+    events = {str(time): Event(Change.CHANGED, (), time, build.id) for time in range(n)}
+    pages = {path: Record("", "", None, event) for path, event in events.items()}
+    return b"".join(codec.encode(Manifest(SITE, build, Method("html"), pages, {}, {}))).decode()
 
 
 def repeated(piece, start="", end=""):
@@ -109,7 +251,41 @@ CASES = {
     "a rewritten body": Case(read_rewritten, repeated("<p>a</p>")),
     "a path": Case(urls.is_clean_path, repeated("a.a/", end=" "), 20_000),
     "robots.txt": Case(Robots, repeated(" ", "Disallow", "\n"), 20_000),
+    "_redirects, many rules": Case(read_redirects, repeated("/{}/* /new/:splat\n"), 200),
+    "_redirects, a long line": Case(read_redirects, repeated(" a=:b", "/a", " //// 301")),
+    "_headers, many rules": Case(read_headers, repeated("/{}/*\n X-Robots-Tag: none\n"), 200),
+    "_headers, a long line": Case(read_headers, repeated(" ,a:", "/*\n X-Robots-Tag:")),
+    "config, YAML keys": Case(read_config("mkdocs.yml"), repeated("site_url{}: [a]\n"), 500),
+    "config, a dotted key": Case(read_config("zensical.toml"), repeated("a.", end="a = 1"), 300),
+    "front matter, plain": Case(read_front_matter, repeated("    a\n", "title: a\n")),
+    "front matter, unclosed": Case(read_front_matter, repeated("--- a\n", "---\n")),
+    "front matter, aliases": Case(
+        read_front_matter, lambda n: f"---\na: &a {'a' * n}\ntitle: [{'*a,' * n}]\n---", 500
+    ),
+    "source, a heading": Case(read_source, repeated("<a](b{", "# ")),
+    "source, a video's path": Case(read_source, repeated("a/", "video: ", "a.mp4\n")),
+    "source, posts with one title": Case(read_blog, days, 60),
+    "a generator's signature": Case(read_home_page, repeated("<!--  name=generator ")),
+    "sitemap, languages": Case(read_sitemap, sitemap_with_a_hub, 400),
+    "sitemap, plain text": Case(read_sitemap, repeated(SITE + "{}\n"), 500),
+    "git's log": Case(read_git_log, repeated("1\0:0 0 a b M\0{}\0")),
+    "live page, lookalikes": Case(read_live_page, repeated("<p>a</p>"), 300),
+    "live page, titles": Case(read_live_page, repeated("<title ")),
+    "live page, a long class": Case(
+        read_live_page, lambda n: f"<div class={'a' * 50 * n}>" + "<time>a</time>" * n, 300
+    ),
+    "words of a diff": Case(lambda text: words.edits(text, text[::-1]), repeated("a {} b "), 500),
+    "words of a moved page": Case(lambda text: Text.of(Content(text, text)), repeated("a{} ")),
+    "mike's default version": Case(
+        lambda text: versions._DEFAULT_VERSION.search(text.encode()),
+        repeated('http-equiv="refresh" content="0; url=a'),
+    ),
+    "status of a manifest": Case(read_status, manifest_of_changes, 500),
+    "report of broken URLs": Case(read_broken, repeated("{}/`a`/ "), 300),
+    "a typed value": Case(read_value, repeated("1", "0m"), 20_000),
 }
+if importlib.util.find_spec("pelican.contents"):  # `make growth` has Pelican installed.
+    CASES["Pelican's titles"] = Case(read_pelican_title, repeated("<em "), 500)
 
 
 def seconds(case, size):
