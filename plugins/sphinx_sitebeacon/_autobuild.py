@@ -10,7 +10,7 @@ def is_running() -> bool:
     """It runs Sphinx as a child process and sets no variable, so only its command line tells."""
     if not importlib.util.find_spec("sphinx_autobuild"):
         return False
-    program = _parent_command()[:3]  # as in `python -m sphinx_autobuild`
+    program = _parent_command()[:3]  # It may be run as `python -m sphinx_autobuild`.
     return any(Path(word).name in ("sphinx-autobuild", "sphinx_autobuild") for word in program)
 
 

@@ -27,8 +27,8 @@ def stamp_of(examiner: Examiner) -> str:
 def stamp_of_layout(layout: Layout) -> str:
     """A digest of what was learned of the theme. Only pages read from final HTML depend on it."""
     places = [
-        (place, usual.wording, sorted(usual.words), sorted(usual.links))
-        for place, usual in layout.places.items()
+        (place, typical.wording, sorted(typical.words), sorted(typical.links))
+        for place, typical in layout.places.items()
     ]
     return digest_of(ascii((places, sorted(layout.site_titles))).encode())
 

@@ -168,7 +168,7 @@ def _blocks_in(element: Element, *, may_be_long: bool, depth: int = 0) -> Iterat
 
 
 def _is_slight(element: Element, may_be_long: bool, depth: int) -> bool:
-    """Whether the element holds nothing that an author would mind going unannounced."""
+    """Whether the element is free of code, media, prices, downloads and long prose."""
     if element.tag in _SUBSTANCE or _has(element, *_SUBSTANCE):
         return False
     if element.tag == "code" or _HAS_CODE(element):

@@ -56,7 +56,7 @@ class Examiner(NamedTuple):
         if Kind.of_file(page.file) is Kind.FILE:
             if not _HTML_START.search(html.as_utf8(data), 0, 4096):
                 return Facts(digest, refusal="it is not HTML")
-        if self.method.source == "html":  # even if a generator has told us more
+        if self.method.source == "html":  # This method ignores what a generator reported.
             kind = Kind.PAGE if page.entries else page.kind
             page = Page(page.file, page.url, kind, declared=page.declared)
         try:
@@ -126,7 +126,7 @@ class Examiner(NamedTuple):
         parts = [edges.divide(tree, base, has_theme=tree is themed) for tree in found.trees]
         if from_final:
             final = parts.pop()
-            if all(final.whole != part.whole for part in parts):  # or the template adds nothing
+            if all(final.whole != part.whole for part in parts):  # Or the template adds nothing.
                 parts.append(_without_stamps(final))
         if from_final and page.body is None:
             titles = self._titles(page, heading, page_head, final.whole.text)
@@ -165,7 +165,7 @@ class Examiner(NamedTuple):
             for tree in trees
             for paragraph in tree.iter("p", "li")
             if next(paragraph.iter("video", "iframe"), None) is None
-            if "title" not in paragraph.get("class", "")  # an admonition's "Note"
+            if "title" not in paragraph.get("class", "")  # An admonition's "Note" is no summary.
         )
         return {
             "title": page.declared.title or heading or page_head.title,

@@ -69,7 +69,7 @@ def read(root: Element, source: bytes, url: str, size: int = 0) -> Head:
         elif tag == "base":
             base = base or urls.resolve(url, get("href", "")[: limits.URL_LENGTH])
         elif not title and next(element.iterancestors("svg"), None) is None:
-            title = _MARKUP.sub("", html.text_of(element))  # as typogrify leaves it
+            title = _MARKUP.sub("", html.text_of(element))  # typogrify leaves these tags.
     return Head(
         refusal=refusal,
         canonical=canonical,
@@ -94,7 +94,7 @@ def redirect_in(data: bytes, url: str) -> str | None:
 
 
 def _refresh(meta: Element, page_size: int) -> re.Match[str] | None:
-    """A match whose group is the link, if the element sends visitors elsewhere."""
+    """Match the link, if the element sends visitors elsewhere."""
     if meta.get("http-equiv", "").strip().lower() != "refresh":
         return None
     # A full page may send only visitors without JavaScript elsewhere.

@@ -12,6 +12,7 @@ from sitebeacon import limits
 from sitebeacon._support import files
 
 Element: TypeAlias = etree._Element
+Name = tuple[object, ...]
 
 _PARSER = etree.HTMLParser(
     encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True
@@ -74,6 +75,11 @@ def body_of(root: Element) -> Element:
     return next(root.iterchildren("body"))
 
 
+def name_of(element: Element) -> Name:
+    """An element is recognised in another copy of its page by its tag, id and classes."""
+    return element.tag, element.get("id"), *sorted(element.get("class", "").split())
+
+
 def raw_text_of(element: Element) -> str:
     return etree.tostring(element, method="text", encoding=str, with_tail=False)
 
@@ -99,7 +105,7 @@ def drop(element: Element) -> None:
 def wrap_bare_text(body: Element) -> None:
     """Wrap text that stands directly in the body in an element, so that a layout can name it."""
     for child in [child for child in body if child.tail and not child.tail.isspace()]:
-        with contextlib.suppress(ValueError):  # lxml reads control characters but will not set them
+        with contextlib.suppress(ValueError):  # lxml cannot set text with control characters.
             wrapper = etree.Element("text")
             wrapper.text, child.tail = child.tail, None
             child.addnext(wrapper)
@@ -111,7 +117,7 @@ def compile_selector(css: str) -> etree.XPath:
 
     try:
         selector = etree.XPath(cssselect.HTMLTranslator().css_to_xpath(css))
-        selector(etree.Element("html"))  # a namespace prefix fails only when it is used
+        selector(etree.Element("html"))  # A namespace prefix fails only when it is used.
     except (cssselect.SelectorError, etree.XPathError, RecursionError) as error:
         raise ValueError(f"expected a CSS selector such as div.content ({error})") from None
     return selector

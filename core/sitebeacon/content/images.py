@@ -66,7 +66,7 @@ def sitemap_url(base: str, link: str, what: str, problems: list[str]) -> str | N
     link = link.strip()
     if not link or link.lower().startswith(("data:", "blob:", "about:", "#")):
         return None
-    url = None if link[0] == "{" else urls.resolve(base, link)  # a placeholder left unfilled
+    url = None if link[0] == "{" else urls.resolve(base, link)  # `{` starts a placeholder.
     if url is None:
         problems.append(f"{what} is left out: {link[:80]!r} is not a web address")
     elif len(url) > limits.URL_LENGTH:

@@ -9,6 +9,7 @@ import functools
 import itertools
 import operator
 import re
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -45,7 +46,7 @@ class Typical(NamedTuple):
     """What a place says on most pages."""
 
     wording: str | None
-    """None if its links differ from page to page."""
+    """This is None if the place's links differ from page to page."""
     words: Words
     links: Words
 
@@ -73,7 +74,7 @@ class Layout(NamedTuple):
                     etree.SubElement(element, "a", href=link)
                     element.set("class", "boilerplate")  # It is still a block of the theme's.
             if element.tail and not _WORD.search(element.tail):
-                element.tail = " "  # the bars between a menu's links
+                element.tail = " "  # This drops the bars between a menu's links.
 
     def own_titles(self, head: Head) -> set[str]:
         return set(_TITLE_SEPARATOR.split(head.title)) - self.site_titles
@@ -83,6 +84,11 @@ class Layout(NamedTuple):
 
 
 NO_LAYOUT = Layout({}, frozenset())
+
+
+def sample_order(name: str) -> tuple[int, str]:
+    """Pages are sampled by a hash of their names, so that a new one rarely changes the sample."""
+    return zlib.crc32(name.encode(errors="replace")), name
 
 
 def learn(sample: Sequence[tuple[Head, Element]]) -> Layout:
@@ -108,7 +114,7 @@ def recall(places: Iterable[str], boilerplate: Iterable[str], bodies: Sequence[E
         for place, elements in routes.find(body, found):
             found[place].append(elements)
     typical = {
-        place: _usual(pages, (_words(elements, _ALL_TEXT) for elements in pages))
+        place: _typical(pages, (_words(elements, _ALL_TEXT) for elements in pages))
         for place, pages in found.items()
     }
     return Layout(typical, frozenset(boilerplate) - {""})
@@ -155,7 +161,7 @@ class _Survey:
             return sum(map(bool, votes)) >= 0.8 * len(found)
 
         said = [_words(elements, _ALL_TEXT) for elements in found.values()]
-        typical = _usual(list(found.values()), said)
+        typical = _typical(list(found.values()), said)
         misfits = (elements for elements in found.values() if not _says_only(elements, typical))
         if not any(said) or next(itertools.islice(misfits, len(found) // 5, None), None):
             return False
@@ -200,14 +206,14 @@ def _words(elements: Iterable[Element], text: etree.XPath) -> Words:
 
 
 def _wording(elements: Iterable[Element]) -> str:
-    """All that some elements say and point to, at whatever depth the page lies."""
+    """Give the text and link targets of some elements, ignoring the depth of the page's URL."""
     return "\n".join(
         " ".join([*html.raw_text_of(element).split(), *(t.lstrip("./") for t in _TARGETS(element))])
         for element in elements
     )
 
 
-def _usual(pages: Sequence[Sequence[Element]], said: Iterable[Words]) -> Typical:
+def _typical(pages: Sequence[Sequence[Element]], said: Iterable[Words]) -> Typical:
     wording = _common(([_wording(elements)] for elements in pages), 0.6)
     links = (
         {link.lstrip("./") for each in elements for link in _LINKS(each)} for elements in pages

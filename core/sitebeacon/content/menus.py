@@ -53,7 +53,7 @@ def around_menus(data: bytes, body: str | None) -> bytes:
 
 
 def head_if_enough(data: bytes, body: str | None) -> bytes:
-    """The head alone of a page whose content the generator reported, unless metadata follows it."""
+    """Cut a page down to its head, unless its body holds metadata or the page is small."""
     end = data.find(b"</head>")
     if end < 0 or len(data) < _SMALL_PAGE:
         return data

@@ -12,7 +12,7 @@ from lxml import etree
 
 from sitebeacon.content.html import Element, drop, raw_text_of, text_of
 
-# Never an author's words, wherever they stand.
+# Elements with these names never hold an author's words, wherever they stand.
 _GENERATED = re.compile(
     r"headerlink|permalink-anchor|anchor-?link|hash-link|line-?nos?\b|linenodiv|line-?number\b"
     r"|\blnt?\b|md-source-file|md-content-button|md-feedback|revision-date|last-?(?:updated|modified)"
@@ -76,7 +76,7 @@ def strip_generated(content: Element) -> None:
         elif element.text in _PERMALINK_SIGNS and "#" in element.get("href", ""):
             drop(element)
         elif "none" in element.get("style", "") and _CIPHERTEXT.fullmatch(element.text or ""):
-            drop(element)  # hidden, and encrypted afresh on every build
+            drop(element)  # It is hidden, and encrypted afresh on every build.
 
 
 def _wraps_content(element: Element) -> bool:
@@ -169,7 +169,7 @@ def _is_boilerplate(box: Element) -> bool:
     tag, attributes = box.tag, box.attrib
     if tag == "nav" or (tag == "dialog" and not _is_within(box, "article", "main")):
         return True
-    if tag == "footer":  # an article's has its dates and tags, or else words of its author's
+    if tag == "footer":  # An article's footer may hold the author's own words.
         is_prose = _is_within(box, "article") and not _has(box, "a", "time", "abbr")
         return not (is_prose or _is_within(box, "blockquote", "figure"))
     if tag == "header" and not _has(box, "h1", "h2") and not _is_within(box, "article", "main"):

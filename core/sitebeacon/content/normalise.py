@@ -1,4 +1,4 @@
-"""From a tree of content to the text, links and media that a reader would notice changing."""
+"""This reduces content to the text, links and media that a reader would notice changing."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ from sitebeacon.content import html, images
 from sitebeacon.content.facts import Content
 from sitebeacon.content.html import Element
 
-_CODE_EDGE = "\x7f"  # ASCII, which keeps most pages on Python's quickest string routines
+_CODE_EDGE = "\x7f"  # An ASCII mark keeps most pages on Python's quickest string routines.
 _BLOCKS = (
     "address article aside blockquote br caption dd details div dl dt figcaption figure footer "
     "h1 h2 h3 h4 h5 h6 header hr label li main ol option p section summary table td th tr ul"
@@ -99,13 +99,13 @@ def _fold_signs(prose: str) -> str:
         while "  " in prose:
             prose = prose.replace("  ", " ")
     for typed, plain in _TYPED.items():
-        if typed[0] in prose:  # looking for one character is far quicker than for two
+        if typed[0] in prose:  # Looking for one character is far quicker than for two.
             prose = prose.replace(typed, plain)
     return prose.replace(" - ", "-").strip() if "-" in prose else prose.strip()
 
 
 def text_of(content: Element) -> str:
-    """Prose folded, and code as it stands: `-f` is not `--f`, and indents matter."""
+    """Fold the prose, but keep code as it stands: `-f` is not `--f`, and indents matter."""
     pieces = str(_TO_TEXT(content)).split(_CODE_EDGE)
     pieces[::2] = _fold_signs(_CODE_EDGE.join(pieces[::2])).split(_CODE_EDGE)
     prose = "".join(pieces)
@@ -125,7 +125,7 @@ def _preformatted(pre: Element) -> str:
 
 
 def without_stamps(text: str) -> str:
-    """Text without a copyright year or build date at its end, where a nameless footer has it."""
+    """Drop a copyright year or a build date from the end of a text, where a footer puts it."""
     ending = text[-_STAMP_REACH:]
     if "20" not in ending:
         return text
@@ -135,7 +135,8 @@ def without_stamps(text: str) -> str:
 def take_heading(content: Element) -> str:
     """The first heading's text, which leaves the tree so that it counts as title and not text."""
     heading = next(content.iter("h1"), None)
-    if heading is None or next(heading.iter("p", "div", "pre"), None) is not None:  # never closed
+    # A heading that holds blocks was never closed.
+    if heading is None or next(heading.iter("p", "div", "pre"), None) is not None:
         return ""
     text = html.text_of(heading)
     heading.text = None
@@ -145,7 +146,7 @@ def take_heading(content: Element) -> str:
 
 
 def content_of(content: Element, base: str) -> Content:
-    media = "\n".join(_media(content, base))  # first, since it unlinks lightboxes
+    media = "\n".join(_media(content, base))  # This goes first, since it unlinks lightboxes.
     links = [urls.resolve(base, link) or link for link in _LINKS(content) if link[:1] not in "#"]
     return Content(text=text_of(content), links="\n".join(links), media=media)
 

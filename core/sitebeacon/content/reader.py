@@ -3,7 +3,6 @@
 import functools
 import heapq
 import os
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -86,12 +85,12 @@ class Reader:
         return found
 
     def by_method(self, method: Method) -> Callable[[Page], str] | None:
-        """How to fingerprint a page as an earlier build did; None if that cannot be done."""
+        """Give a function that fingerprints a page as an earlier build did, if that is possible."""
         read = self.reading_by(method)
         return read and (lambda page: read(page).fingerprint)
 
     def reading_by(self, method: Method) -> Callable[[Page], Facts] | None:
-        """How to get a page's facts, with its content, by a method; None if that cannot be done."""
+        """Give a function that reads a page's facts and content by a method, if possible."""
         if (method.algorithm, method.parser) != (ALGORITHM, PARSER):
             return None
         if method.source not in ("html", self.method.source):
@@ -129,11 +128,10 @@ class Reader:
     def _sample(self, method: Method) -> list[tuple[head.Head, html.Element]]:
         if not any(regions.is_read_from_final_html(page, method) for page in self._pages):
             return []
-        # By a hash of the name, so that a new page rarely changes the sample.
         chosen = heapq.nsmallest(
             2 * layout.SAMPLE_SIZE,
             (page for page in self._pages if page.kind is not Kind.FILE),
-            key=lambda page: (zlib.crc32(page.file.encode(errors="replace")), page.file),
+            key=lambda page: layout.sample_order(page.file),
         )
         sample = []
         for source, root in self._parsed(chosen, with_menus=bool(method.ignore_selectors)):

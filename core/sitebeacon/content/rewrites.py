@@ -35,7 +35,7 @@ def body_after_rewrites(body: str, rendered: str, final: str) -> str:
         return body
     first, last = holder.index(edges[0]), holder.index(edges[1]) - 2
     has_bare_text = (edges[0].tail or "").strip() or last < first
-    old = [_name(child) for child in holder if child.tag != _EDGE]
+    old = [html.name_of(child) for child in holder if child.tag != _EDGE]
     namesakes = _namesakes(before, holder)
     candidates = _namesakes(after, holder)
     if has_bare_text or len(candidates) != len(namesakes):
@@ -43,7 +43,9 @@ def body_after_rewrites(body: str, rendered: str, final: str) -> str:
 
     children = list(candidates[namesakes.index(holder)])
     kept: list[Element] = []
-    for action, old_start, old_end, start, end in _alignment(old, list(map(_name, children))):
+    for action, old_start, old_end, start, end in _alignment(
+        old, list(map(html.name_of, children))
+    ):
         if action == "equal":
             shift = start - old_start
             kept += children[max(first + shift, start) : max(min(last + 1 + shift, end), 0)]
@@ -75,9 +77,9 @@ def _parse(markup: str) -> Element:
     return html.parse(markup.encode(errors="replace"))
 
 
-def _name(element: Element) -> tuple[object, ...]:
-    return element.tag, element.get("id"), *sorted(element.get("class", "").split())
-
-
 def _namesakes(root: Element, element: Element) -> list[Element]:
-    return [other for other in root.iter(str(element.tag)) if _name(other) == _name(element)]
+    return [
+        other
+        for other in root.iter(str(element.tag))
+        if html.name_of(other) == html.name_of(element)
+    ]

@@ -22,7 +22,7 @@ def count_namesakes(box: Element) -> int:
 
 
 def unnamed(parents: Occurrences, named: dict[str, Occurrences]) -> dict[str, Occurrences]:
-    """By position, the boxes that no name picks out: a middle row, or a wrapper named per page."""
+    """Name by position the boxes that have no recurring name, such as a middle row."""
     recurring = (found.values() for found in named.values() if len(found) > 1)
     known = {elements[0] for pages in recurring for elements in pages if len(elements) == 1}
     places: dict[str, Occurrences] = defaultdict(dict)

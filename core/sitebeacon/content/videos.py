@@ -24,7 +24,7 @@ _VIDEO_FILE = re.compile(r"\.(?:mp4|m4v|webm|og[gv]|mov|mkv|avi|mpe?g|m3u8)(?:[?
 _LONGEST_SECONDS = 28_800
 _LONGEST_DESCRIPTION = 2048
 
-# The sitemap's name for each field, then what people and schema.org call it.
+# Each of the sitemap's fields is listed with the names that people and schema.org give it.
 _SPELLINGS = {
     "thumbnail_loc": ("thumbnail", "thumbnailurl", "poster"),
     "title": ("name",),
@@ -102,7 +102,8 @@ def embedded_in(content: Element) -> Iterator[VideoFields]:
         else:
             continue
         title = player.get("title") or player.get("aria-label") or ""
-        if title.lower() not in ("youtube video player", "vimeo-player"):  # the share dialogs' own
+        # The embed code that these hosts offer comes with a stock title.
+        if title.lower() not in ("youtube video player", "vimeo-player"):
             fields["title"] = title
         if (figure := next(player.iterancestors("figure"), None)) is not None:
             fields["description"] = caption_of(figure)
@@ -117,7 +118,7 @@ def _caption_of(figure: Element) -> str:
 def complete(
     mentions: Iterable[VideoFields], defaults: VideoFields, base: str, problems: list[str]
 ) -> list[VideoFields]:
-    """Sitemap entries from every mention of a page's videos, the most deliberate first."""
+    """Merge the mentions of a page's videos into sitemap entries. Earlier mentions win."""
     videos: list[VideoFields] = []
     numbers: dict[str, int] = {}
     # A description with no address of its own is of the next video that has one.
@@ -162,7 +163,7 @@ def _standard(mention: Mapping[str, str], base: str, problems: list[str]) -> Vid
 
 
 def _identities(video: VideoFields) -> set[str]:
-    """A hosted video's id; a file's address less its format, since one video comes in several."""
+    """A hosted video is known by its id, and a file by its address without the format."""
     links = (video[field] for field in ("content_loc", "player_loc") if field in video)
     return {
         hosted[1]

@@ -15,12 +15,12 @@ Result = TypeVar("Result")
 def map_in_workers(
     job: Callable[[Task], Result], tasks: Sequence[Task], workers: int
 ) -> Iterator[Result]:
-    """Like `map`. Where processes cannot start, or one dies, this process does the rest."""
+    """This works like `map`. If processes cannot start, or one dies, this one does the rest."""
     done = 0
     try:
         pool = ProcessPoolExecutor(
             workers,
-            multiprocessing.get_context("spawn"),  # forking beside the history thread can hang
+            multiprocessing.get_context("spawn"),  # A fork beside a running thread can hang.
             initializer=_start_worker,
         )
         try:

@@ -12,11 +12,9 @@ from typing import NamedTuple
 from lxml import etree
 
 from sitebeacon.content import html
-from sitebeacon.content.html import Element
+from sitebeacon.content.html import Element, Name
 
 _MOST_LOOKALIKES = 20
-
-Name = tuple[object, ...]
 
 
 class _Place(NamedTuple):
@@ -42,19 +40,19 @@ def _place_of(body: Element, root: Element) -> _Place | None:
     if len(body) == 0:
         return None
     longest = max(body, key=lambda child: len(_letters(child)))
-    outline, letters = (_name(longest), len(longest)), _letters(longest)
+    outline, letters = (html.name_of(longest), len(longest)), _letters(longest)
     start = _squeezed(longest.text)
     lookalikes = (
         element
         for element in html.body_of(root).iterdescendants(str(longest.tag))
-        if (_name(element), len(element)) == outline and _squeezed(element.text) == start
+        if (html.name_of(element), len(element)) == outline and _squeezed(element.text) == start
     )
     found = [e for e in itertools.islice(lookalikes, _MOST_LOOKALIKES) if _letters(e) == letters]
     if len(found) != 1 or (holder := found[0].getparent()) is None:
         return None
-    names = list(map(_name, holder))
+    names = list(map(html.name_of, holder))
     first = holder.index(found[0]) - body.index(longest)
-    if first < 0 or names[first : first + len(body)] != list(map(_name, body)):
+    if first < 0 or names[first : first + len(body)] != list(map(html.name_of, body)):
         return None
     return _Place(holder, names[:first], names[first + len(body) :])
 
@@ -83,19 +81,15 @@ def _body_in(holder: Element, place: _Place) -> str:
 def _drop_leading(elements: Iterable[Element], names: list[Name]) -> None:
     left = Counter(names)
     for element in elements:
-        if not left[name := _name(element)]:
+        if not left[name := html.name_of(element)]:
             return
         left[name] -= 1
         html.drop(element)
 
 
 def _namesakes(parent: Element, element: Element) -> list[Element]:
-    name = _name(element)
-    return [child for child in parent if _name(child) == name]
-
-
-def _name(element: Element) -> Name:
-    return element.tag, element.get("id"), *sorted(element.get("class", "").split())
+    name = html.name_of(element)
+    return [child for child in parent if html.name_of(child) == name]
 
 
 def _letters(element: Element) -> str:

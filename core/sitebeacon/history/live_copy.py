@@ -4,16 +4,14 @@ import contextlib
 import functools
 import heapq
 import tempfile
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from sitebeacon.content.layout import SAMPLE_SIZE, sample_order
 from sitebeacon.history.live_pages import LivePages
 from sitebeacon.pages.model import Kind, Page, Site
-
-_SAMPLE_SIZE = 24
 
 
 class Counterpart(NamedTuple):
@@ -61,13 +59,15 @@ class LiveCopy:
     @functools.cached_property
     def sample(self) -> list[Page]:
         """Both themes are learned from these. Changed pages alone would make an edit look usual."""
-        chosen = _some(path for path, each in self.pages.items() if each.page.kind is not Kind.FILE)
+        chosen = _sample_of(
+            path for path, each in self.pages.items() if each.page.kind is not Kind.FILE
+        )
         for path in chosen:
             page, built_digest, live_digest = self.pages[path]
             if built_digest == live_digest:
                 self._save(path, (self.site.output / page.file).read_bytes())
         self.download(chosen)
-        return [as_finished_file(self.pages[path].page) for path in _some(self._saved)]
+        return [as_finished_file(self.pages[path].page) for path in _sample_of(self._saved)]
 
     def _save(self, path: str, data: bytes) -> None:
         file = self.folder / self.pages[path].page.file
@@ -82,15 +82,11 @@ def likeliest_edits_first(suspects: Mapping[str, tuple[str, ...]]) -> list[str]:
     A new method moves the same parts on many pages, so an unusual set of parts suggests an edit.
     """
     counts = Counter(suspects.values())
-    return sorted(suspects, key=lambda path: (counts[suspects[path]], _shuffled(path)))
+    return sorted(suspects, key=lambda path: (counts[suspects[path]], sample_order(path)))
 
 
-def _shuffled(path: str) -> tuple[int, str]:
-    return zlib.crc32(path.encode()), path
-
-
-def _some(paths: Iterable[str]) -> list[str]:
-    return heapq.nsmallest(_SAMPLE_SIZE, paths, key=_shuffled)
+def _sample_of(paths: Iterable[str]) -> list[str]:
+    return heapq.nsmallest(SAMPLE_SIZE, paths, key=sample_order)
 
 
 def as_finished_file(page: Page) -> Page:

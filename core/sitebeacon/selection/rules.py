@@ -18,7 +18,7 @@ NOT_CANONICAL = "its canonical URL is"
 FORBIDDEN = "robots.txt disallows it"
 STRAY = "a plugin wrote it, not the generator (the include setting lists it)"
 
-# Only at the root of a site or of a language: /status/404/ may well be documentation.
+# A 404 page counts only at a site's or a language's root: /status/404/ may be documentation.
 _AT_ROOT = r"(?:[a-z]{2}(?:[_-][a-z]{2,4})?/)?"
 _ENDING = r"(?:/index\.html?|\.html?)?"
 _NOT_FOUND_PAGE = re.compile(rf"{_AT_ROOT}(?:pages/)?404{_ENDING}", re.IGNORECASE)
@@ -102,7 +102,7 @@ class Rules:
         return not (self._site.output / re.sub(r"[45]\d[\dx](?=\D*$)", "399", page.file)).exists()
 
     def path_of(self, page: Page, facts: Facts) -> str | None:
-        """The path to list the page under; None if its canonical link names another page."""
+        """Give the path to list the page under, or None if its canonical link names another."""
         own = urls.below(self._site.url, page.url) or ""
         if facts.canonical is None:
             return own
