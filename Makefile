@@ -1,6 +1,6 @@
 PYTHON ?= python3
 VENVS ?= .venvs
-PYTEST_ARGS ?= -n auto
+PYTEST_ARGS ?= -n auto --dist worksteal
 
 # The newest Material and the newest Pelican cannot share an environment.
 MKDOCS := $(VENVS)/mkdocs

@@ -206,6 +206,28 @@ def test_status_leads_with_the_changes_and_says_the_rest_once(folder):
     ]
 
 
+def test_status_shows_broken_urls_and_finds_a_state_dir_beside_sphinxs_config(folder):
+    folder.write("docs/source/conf.py", "")
+    elsewhere = ("--state-dir", "docs/source/.cache/sitebeacon")
+    folder.establish(*elsewhere)
+    folder.delete("site/a.html")
+    folder.publish(*elsewhere)
+    run = folder.cli("status", "site")
+    assert run.stdout.startswith("1 URL will stop working")
+    assert f"{folder.url}a.html: gone" in run.stdout
+    assert run.stderr == ""
+
+
+def test_a_first_deploy_counts_its_pages_as_added_after_a_local_build(folder):
+    folder.build(CI=None)
+    assert "3 added" in folder.build("--submit", "after-deploy", CI=None).stdout
+
+
+def test_a_folder_that_the_config_does_not_build_is_named_as_the_fault(folder):
+    folder.write("mkdocs.yml", f"site_name: Docs\nsite_url: {folder.url}\n")
+    assert "builds into site, not public" in folder.cli("build", "public", status=2).stderr
+
+
 def test_a_plugins_setting_of_never_does_not_stop_an_explicit_submit(folder):
     config = (
         f"site_name: Docs\nsite_url: {folder.url}\nplugins:\n- sitebeacon:\n    submit: never\n"

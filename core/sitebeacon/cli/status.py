@@ -64,7 +64,8 @@ def status(
         terminal.print_json(document, log)
     else:
         lines = status_text.of_page(rows, log) if url else status_text.of_site(manifest, rows, log)
-        terminal.print_line("\n".join([*lines, *status_text.of_problems(problems, log)]))
+        warning = [] if url else map(log.clean, found.broken_urls())
+        terminal.print_line("\n".join([*warning, *lines, *status_text.of_problems(problems, log)]))
     if not found.has_report:
         log.info("only the machine that built the site knows which pages it left out")
     log.flush()

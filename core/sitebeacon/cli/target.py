@@ -1,6 +1,7 @@
 """The DIR-or-URL argument, and the settings that the last build of that site recorded."""
 
 import dataclasses
+import itertools
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -36,15 +37,8 @@ class Target(NamedTuple):
             site = manifest.site
         config = config.for_site(folder, site)
         state_dir = config.settings(flags).state_dir
-        if folder:
-            # The command may run elsewhere. The output folder usually lies beside the config file.
-            beside = folder.absolute().parent / Settings.state_dir
-            if (
-                state_dir == Settings.state_dir.absolute()
-                and not state_dir.exists()
-                and beside.exists()
-            ):
-                state_dir = beside
+        if state_dir == Settings.state_dir.absolute():
+            state_dir = _state_dir_of(site, folder) or state_dir
         recorded = State(state_dir, site, Log(None, print)).recorded_settings()
         # A plugin's `submit: never` is about its builds, and does not stop the owner's command.
         settings = config.settings(flags, recorded | {"submit": Settings.submit})
@@ -66,6 +60,20 @@ class Target(NamedTuple):
         ):
             return url.partition("#")[0]
         raise SettingsError(f"--url cannot be {typed!r}: expected a URL or a path in the site.")
+
+
+def _state_dir_of(site: str, folder: Path | None) -> Path | None:
+    """Find the default `state_dir`, which lies beside the config file, wherever that is."""
+    places = [Path(), *([folder.absolute().parent] if folder else [])]
+    # Sphinx's conf.py is usually in a folder such as docs/ or docs/source/.
+    configs = (
+        file.parent for pattern in ("*/conf.py", "*/*/conf.py") for file in Path().glob(pattern)
+    )
+    candidates = (
+        (place / Settings.state_dir).absolute() for place in itertools.chain(places, configs)
+    )
+    log = Log(None, print)
+    return next((each for each in candidates if State(each, site, log).last_build.exists()), None)
 
 
 def read_manifest(location: str) -> Manifest:

@@ -24,7 +24,7 @@ from sitebeacon.settings import Settings
 
 Parts = tuple[str, ...]
 
-_WHY = "after an upgrade or another change in how pages are read"
+_WHY = "after a change of generator, selectors or sitebeacon's version"
 
 
 @dataclasses.dataclass

@@ -143,7 +143,8 @@ class SourceFinder:
             sources.description = "the local copy"
         # Neither a trial nor a build that could not reach the live site tells what is there.
         lacks_history = not sources.builds or _lacked_history(sources.builds[0].manifest)
-        if lacks_history or (sitemap and all(earlier.is_trial for earlier in sources.builds)):
+        has_only_trials = all(earlier.is_trial for earlier in sources.builds)
+        if lacks_history or (has_only_trials and (sitemap or not self.may_be_offline)):
             sources.sitemap = sitemap or LiveSitemap({}, is_ours=False)
             if sitemap:
                 sends_all = self.settings.first_run == "all" and not sitemap.is_ours

@@ -68,7 +68,7 @@ class Snippets:
                 pass
             case Generator.MKDOCS:
                 lines = [f"{_yaml(old)}: {_yaml(new)}" for old, new in self._markdown_files()]
-                place = "redirect_maps, under the redirects plugin in mkdocs.yml"
+                place = "redirect_maps, under the redirects plugin in mkdocs.yml (mkdocs-redirects)"
                 return Snippet(place, "yaml", lines)
             case Generator.ZENSICAL_WITH_TOML:
                 lines = [f"{_quoted(old)} = {_quoted(new)}" for old, new in self._markdown_files()]

@@ -170,5 +170,5 @@ def about_first_build(history: History, settings: Settings, log: Log) -> None:
         start = "every page is sent once"
     else:
         start = "pages that the live sitemap already lists are not sent again"
-    key = "" if settings.key else "set INDEXNOW_KEY where you deploy from, and "
-    log.info(f"next, {key}deploy the whole folder: {start}, and after that only what changes")
+    key = "" if settings.key else " with INDEXNOW_KEY set"
+    log.info(f"once the whole folder is deployed{key}, {start}. After that, only changes are sent")

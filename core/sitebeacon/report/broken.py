@@ -47,18 +47,23 @@ def warn(site: str, breakage: Breakage, on_broken_url: str, log: Log) -> None:
     if not breakage.is_checked and on_broken_url == "fail":
         log.warn("on_broken_url could not check for broken URLs, since the live site is unknown")
     if breakage.broken:
-        details = _details(site, breakage.broken)
-        if snippet := breakage.snippet:
-            details += [f"Add to {snippet.place}:", *snippet.lines[:_LINES_IN_LOG], ""]
-            if (rest := len(snippet.lines) - _LINES_IN_LOG) > 0:
-                details.append(f"report.json has {count(rest, 'more line')} to add.")
-        log.warn(headline(breakage.broken), details)
+        log.warn(headline(breakage.broken), explain(site, breakage))
     if faulty := breakage.never_worked:
         log.warn(
             f"{count(len(faulty), 'redirect')} cannot work. Correct or remove each, or list it in "
             "the retired setting",
             _details(site, faulty),
         )
+
+
+def explain(site: str, breakage: Breakage) -> list[str]:
+    """Give the lines that follow the headline: each broken URL, and the redirects to paste."""
+    lines = _details(site, breakage.broken)
+    if snippet := breakage.snippet:
+        lines += [f"Add to {snippet.place}:", *snippet.lines[:_LINES_IN_LOG], ""]
+        if (rest := len(snippet.lines) - _LINES_IN_LOG) > 0:
+            lines.append(f"report.json has {count(rest, 'more line')} to add.")
+    return lines
 
 
 def _details(site: str, broken: Sequence[Broken]) -> list[str]:

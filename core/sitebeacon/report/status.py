@@ -59,7 +59,19 @@ class Status:
         ]
         rows += [row for row in self._left_out() if identity(row.url) == wanted]
         why = "the build wrote no such page" if self.has_report else "the manifest does not name it"
+        if url.endswith((".md", ".rst")):
+            why += ". Give a page's URL, or a path such as guide/install/, and not its source file"
         return rows or [Row(url, "not listed", (), why, "", "")]
+
+    def broken_urls(self) -> list[str]:
+        """Give the build's warning about URLs that will stop working, if it had one."""
+        breakage, warnings = broken.from_json(self._report), self._report.get("warnings")
+        if not (isinstance(warnings, list) and broken.is_announced(breakage, warnings)):
+            return []
+        return [
+            f"{broken.headline(breakage.broken)}:",
+            *broken.explain(self._manifest.site, breakage),
+        ]
 
     def as_markdown(self, log: Log) -> str:
         """The step summary. Without the build's report, that is only the changes."""

@@ -46,6 +46,11 @@ class BuiltFolder:
                 f"There is no {' or '.join(FILE_NAMES[:2])} here. Name the built folder: "
                 "sitebeacon build DIR --site-url URL"
             )
+        if url is None and (other := config.for_site(None, None).generator):
+            raise SettingsError(
+                f"{other.file} builds into {other.output}, not {folder}. Leave the folder out, or "
+                f"give its address with {url_label}."
+            )
         settings = config.settings(flags)
         site = Site(parse_site_url(url, url_label), folder, has_generator=False)
         return cls(site, settings, config)

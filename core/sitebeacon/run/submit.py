@@ -164,7 +164,11 @@ class Submission:
             state.record_attempt(build)
         found = self._awaited.wait(self._budget, self.on_wait)
         if isinstance(found, Failure):
-            remedy = ". Check the deploy, or raise max_wait" if found.is_temporary else ""
+            remedy = (
+                ". Check that the site was deployed, or raise max_wait"
+                if found.is_temporary
+                else ""
+            )
             self._delivery.fail(found.why + remedy)
             return False
         self._live = found
