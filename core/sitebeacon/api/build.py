@@ -131,7 +131,7 @@ class Build:
         self._stage = _Stage.WRITTEN
 
     def finish(self) -> Report:
-        """The generator has succeeded: send what is due, and remember this build."""
+        """Once the generator has succeeded, this sends what is due and remembers the build."""
         from sitebeacon.api import convert
         from sitebeacon.run.build import Pipeline
 

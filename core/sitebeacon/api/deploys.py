@@ -1,4 +1,4 @@
-"""Deploys that build nothing."""
+"""Some deploys only move or delete sites, and this reports them to `sitebeacon publish`."""
 
 import os
 from collections.abc import Callable, Mapping

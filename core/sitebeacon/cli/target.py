@@ -50,7 +50,7 @@ class Target(NamedTuple):
         return cls(site, dataclasses.replace(settings, key=key, state_dir=state_dir), manifest)
 
     def url(self, typed: str) -> str:
-        """A page's URL, given in full or as a path below the site."""
+        """Make a page's URL from one that was typed in full or as a path below the site."""
         link = typed.strip()
         if link.startswith(f"{urls.host(self.site)}/"):
             link = f"//{link}"

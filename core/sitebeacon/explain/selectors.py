@@ -29,9 +29,9 @@ Selectors = tuple[str, ...]
 class Suggestion(NamedTuple):
     selectors: Selectors
     pages: int
-    """On how many pages those elements differ."""
+    """This counts the pages on which those elements differ."""
     silenced: int
-    """How many of those pages differ in nothing else."""
+    """This counts those of them that differ in nothing else."""
 
 
 @dataclasses.dataclass
@@ -58,7 +58,7 @@ class Search:
         return Suggestion(tuple(chosen), len(affected), silenced)
 
     def _candidates(self) -> list[tuple[str, list[str]]]:
-        """Selectors with the pages where they hold a difference, the commonest and inmost first."""
+        """List selectors with the pages where they differ, the commonest and innermost first."""
         pages: dict[str, list[str]] = defaultdict(list)
         levels: dict[str, int] = {}
         for path, differences in self.found.items():
@@ -92,7 +92,7 @@ def _changed_tokens(differences: Differences) -> Counter[str]:
 
 
 def _holders(differences: Differences, live: bytes, built: bytes) -> dict[str, int]:
-    """The selectors around whatever differs, each with how far out from the difference it is."""
+    """Give the selectors around whatever differs, each with its distance from the difference."""
     try:
         old, new = (Counter(_pieces(html.parse(html.as_utf8(data)))) for data in (live, built))
     except html.TooComplex:
@@ -107,7 +107,7 @@ def _holders(differences: Differences, live: bytes, built: bytes) -> dict[str, i
 
 
 def _pieces(root: Element) -> Iterator[tuple[Selectors, str]]:
-    """Each text and address in the body, with the selectors of the nearest elements around it."""
+    """Yield each text and URL in the body, with the selectors of the nearest elements."""
     stack: list[Selectors] = [()]
     for event, element in etree.iterwalk(html.body_of(root), events=("start", "end")):
         if event == "start":

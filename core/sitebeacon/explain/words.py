@@ -54,7 +54,7 @@ def edits(old: str, new: str) -> list[Edit]:
 
 
 def _gaps(old: Sequence[str], new: Sequence[str], gap: _Gap, depth: int) -> Iterator[_Gap]:
-    """Patience diff. Only short stretches go to difflib, whose time is quadratic or worse."""
+    """This is a patience diff. Only short stretches go to difflib, which is quadratic or worse."""
     a, b = gap
     while a and b and old[a[0]] == new[b[0]]:
         a, b = a[1:], b[1:]
@@ -78,7 +78,7 @@ def _gaps(old: Sequence[str], new: Sequence[str], gap: _Gap, depth: int) -> Iter
 
 
 def _anchors(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
-    """The positions of the most words that occur once in each text and in the same order."""
+    """Find the longest ordered chain of words that occur exactly once in each text."""
     old_counts, new_counts = Counter(old), Counter(new)
     in_new = {word: at for at, word in enumerate(new) if new_counts[word] == old_counts[word] == 1}
     in_old = {in_new[word]: at for at, word in enumerate(old) if word in in_new}

@@ -39,7 +39,7 @@ def last_changes(sources: Collection[Path]) -> dict[Path, int]:
 
 
 def read_log(fields: Iterator[str], names: Iterable[str]) -> dict[str, int]:
-    """The time of the newest change to the content of each file. It reads no further than it must.
+    """Find when the content of each file last changed, and read no further than that takes.
 
     `fields` is the output of `git log --raw -z`, where each commit's header is its time.
     """

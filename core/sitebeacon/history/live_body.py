@@ -58,7 +58,7 @@ def _place_of(body: Element, root: Element) -> _Place | None:
 
 
 def _counterpart(element: Element, other_root: Element) -> Element | None:
-    """The element of another page that the same names lead to."""
+    """Find the element of another page that has the same names on its route from the body."""
     route = [element, *element.iterancestors()][::-1]
     other = html.body_of(other_root)
     for parent, child in itertools.pairwise(route[1:]):
@@ -97,5 +97,5 @@ def _letters(element: Element) -> str:
 
 
 def _squeezed(text: str | None) -> str:
-    """Text without its spaces, which a minifier changes."""
+    """Remove the spaces from a text, since a minifier changes them."""
     return "".join((text or "").split())

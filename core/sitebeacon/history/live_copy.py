@@ -90,5 +90,5 @@ def _sample_of(paths: Iterable[str]) -> list[str]:
 
 
 def as_finished_file(page: Page) -> Page:
-    """The page without what only a generator knows, so that its final HTML is read."""
+    """Strip a page of what only a generator knows, so that its final HTML is read."""
     return Page(page.file, page.url, Kind.FILE if page.kind is Kind.FILE else Kind.PAGE)

@@ -107,7 +107,7 @@ def _is_same_page(asked: str, answered: str) -> bool:
 
 
 def as_built(served: bytes, digest: str) -> bytes | None:
-    """The file with this digest, if `served` is that file or that file with one block added.
+    """Recover the file with this digest, if `served` is that file with at most one block added.
 
     Hosts insert their analytics or add-ons at the end of the head, the body or the file.
     """

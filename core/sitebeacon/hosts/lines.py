@@ -28,7 +28,7 @@ def is_address(word: str) -> bool:
 
 
 def split_pattern(pattern: str) -> tuple[str, str]:
-    """The origin, which is empty for a bare path, and the path. Raises ValueError."""
+    """Split a pattern into its origin, which may be empty, and its path, or raise ValueError."""
     if len(pattern) > limits.URL_LENGTH or len(WILDCARD.findall(pattern)) > MOST_WILDCARDS:
         raise ValueError("its path is too long, or has too many wildcards")
     if absolute := _ABSOLUTE.match(pattern):

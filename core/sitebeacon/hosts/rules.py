@@ -41,7 +41,7 @@ class HostRules:
         )
 
     def refusals(self, paths: Collection[str]) -> dict[str, str]:
-        """Why a crawler will not get an indexable page, for each such path that has a file."""
+        """Say why, for each of these paths at which the rules keep a crawler from the page."""
         refusals = {}
         for path in paths if self.headers else ():
             if line := self.headers.noindex_line(self.site + path):

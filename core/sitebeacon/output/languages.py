@@ -10,7 +10,7 @@ from sitebeacon.selection.catalogue import Listed
 Alternates = dict[str, str]
 """The keys are language codes, and the values are URLs."""
 Links = Sequence[Sequence[str]]
-"""Pairs of a language code and a URL, as a page or a generator's sitemap gives them."""
+"""Each link is a language code and a URL, as a page or a generator's sitemap gives them."""
 Complain = Callable[[str, str], None]
 """This is given a page's path and its problem."""
 

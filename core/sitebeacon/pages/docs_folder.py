@@ -39,7 +39,7 @@ class _Source(NamedTuple):
     path: Path
     declared: Declared
     slug: str
-    """The letters and digits of the slug that a blog would give it."""
+    """This has only the letters and digits of the slug that a blog would give the file."""
     is_draft: bool = False
 
 

@@ -56,7 +56,7 @@ class Page(NamedTuple):
     source: Path | None = None
     """The file that the author edits. Its path differs by machine, so no digest may include it."""
     alternates: tuple[tuple[str, str], ...] = ()
-    """Pairs of a language code and the URL of its version in a site that is built separately."""
+    """Each pair is a language code and the URL of a version in a separately built site."""
 
 
 class Site(NamedTuple):

@@ -31,7 +31,7 @@ class Removals(NamedTuple):
     """What became of each removed page."""
     public_destinations: dict[str, Destination]
     public_redirects: dict[str, str | None]
-    """The redirects that work. These two are for the manifest."""
+    """These redirects work. Only the two public fields may go into the manifest."""
     breakage: Breakage
 
 
@@ -103,7 +103,7 @@ class Assessment:
         return Breakage(broken, never_worked, self._snippet(broken), self.live is not None)
 
     def _find_stubs(self) -> list[str]:
-        """The paths of the files that only redirect, whose reasons now say where to."""
+        """List the files that only redirect, and add each one's target to why it is left out."""
         site, left_out, stubs = self.catalogue.site, self.catalogue.left_out, []
         for url, reason in left_out.items():
             if reason in (head.REDIRECTS, rules.STRAY):

@@ -98,7 +98,7 @@ class EditFinder:
         return {old: Move(new, False) for old, new in pairs.items() if claims[new] == 1}
 
     def _candidates(self) -> dict[str, list[str]]:
-        """For each unpaired page, the one that its folder leads to, or else its namesakes.
+        """An unpaired page's candidate is where its folder went, or else any of its namesakes.
 
         In a small change, every added page is a candidate.
         """
@@ -146,7 +146,7 @@ class EditFinder:
 
     @functools.cached_property
     def _relatives(self) -> dict[_Label, list[str]]:
-        """A few of the listed pages that have each name, title and folder."""
+        """Index a few of the listed pages under each name, title and folder."""
         pages: dict[_Label, list[str]] = defaultdict(list)
         for path in self.listed:
             for label in _template_labels(path, self.added.get(path) or self.live[path]):

@@ -35,9 +35,9 @@ class Snippet(NamedTuple):
 @dataclasses.dataclass(frozen=True)
 class Breakage:
     broken: Sequence[Broken] = ()
-    """The addresses that work on the live site."""
+    """These addresses work on the live site, and will stop working."""
     never_worked: Sequence[Broken] = ()
-    """The faulty redirects from other addresses."""
+    """These redirects are faulty, but start from addresses that do not work now either."""
     snippet: Snippet | None = None
     is_checked: bool = True
-    """False if the live site's addresses are not known."""
+    """This is False if the live site's addresses are not known."""

@@ -46,7 +46,7 @@ class Review:
             if (route := self._follow_redirect(path)).end is not End.SERVED:
                 why = _FAULTS[route.end] if route.target else Why.REDIRECT_DROPPED
                 found[path] = Broken(self.site + path, why, route.target or self._current(target))
-        # A rule's pattern stands in for its URLs only while none of them is known.
+        # A rule's pattern is reported only if none of the URLs that it covers is.
         known = count_by_folder(path for path in found if not WILDCARD.search(path))
         return [
             found[path]

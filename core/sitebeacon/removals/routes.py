@@ -27,7 +27,7 @@ class End(enum.Enum):
 class Route(NamedTuple):
     end: End
     target: str | None = None
-    """Where redirects lead in the end, or first if they loop. None if nothing redirects."""
+    """This is the last URL of the redirects, or the first of a loop. It is None without any."""
 
 
 class Router:
@@ -54,7 +54,7 @@ class Router:
         return Route(step, hops[-1] if hops else None)
 
     def _next(self, path: str, is_pattern: bool, is_redirected: bool) -> End | str:
-        """The URL that one request redirects to, or how it ends."""
+        """Give the URL that one request redirects to, or else how the request ends."""
         if path in self._listed:
             return End.SERVED
         file = self.file_of(path)

@@ -75,7 +75,7 @@ def _details(site: str, broken: Sequence[Broken]) -> list[str]:
 
 
 def as_json(breakage: Breakage) -> dict[str, object]:
-    """The keys of report.json."""
+    """Give the part of report.json that describes broken URLs."""
     rows = [{k: v for k, v in each._asdict().items() if v} for each in breakage.broken]
     return {"broken": rows, "redirects_to_add": breakage.snippet and breakage.snippet._asdict()}
 

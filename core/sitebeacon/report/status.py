@@ -74,7 +74,7 @@ class Status:
         ]
 
     def as_markdown(self, log: Log) -> str:
-        """The step summary. Without the build's report, that is only the changes."""
+        """Give the step summary. Without the build's report, it holds only the changes."""
         report, warnings = self._report, self._report.get("warnings")
         listed = f"{count(len(self._manifest.pages), 'page')} listed"
         return Markdown(self._manifest.site, log).whole(

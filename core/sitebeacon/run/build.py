@@ -46,7 +46,7 @@ from sitebeacon.settings import Settings
 
 
 class _Listing(NamedTuple):
-    """The pages that count, and the files that had a say in that."""
+    """This holds the listed pages, and the files that helped to choose them."""
 
     catalogue: Catalogue
     host_robots: HostRobots

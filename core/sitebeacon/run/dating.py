@@ -46,7 +46,7 @@ def add_first_dates(
 
 
 def _never_live(site: str, paths: list[str], sources: Sources) -> Collection[str]:
-    """Which of the pages that no earlier build or sitemap had are known to be new."""
+    """Pick those that are known to be new, among pages that no earlier build or sitemap had."""
     live = sources.sitemap
     if not paths or sources.builds or (live and live.is_ours):
         return paths

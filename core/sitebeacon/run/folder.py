@@ -56,7 +56,7 @@ class BuiltFolder:
         return cls(site, settings, config)
 
     def start(self, show: Callable[[Message], None]) -> tuple[Pipeline, list[Page]]:
-        """The build, which is fetching its history, and the pages to give it."""
+        """Start the build, which begins to fetch its history, and find the pages to give it."""
         pages = scan(self.site.output, self.site.url)
         pipeline = Pipeline(self.site, self.settings, Invocation(), show)
         if (unused := self.config.unused) and unused.settings:

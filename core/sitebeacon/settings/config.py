@@ -23,7 +23,7 @@ class Config:
     """The folder that a relative path in `values` starts from."""
     generator: GeneratorConfig | None = None
     unused: GeneratorConfig | None = None
-    """A generator's config that matches the site's folder or its URL, but not both."""
+    """This generator's config matches the site's folder or its URL, but not both."""
 
     @classmethod
     def read(cls, file: Path | None) -> "Config":

@@ -69,7 +69,7 @@ class GeneratorConfig:
 
     @property
     def settings(self) -> dict[str, object]:
-        """The plugin's settings. `enabled` is MkDocs' own switch, which a command does not need."""
+        """Gather the plugin's settings, except for `enabled`, which is MkDocs' own switch."""
         found: dict[str, object] = {}
         for options in (*self._options_of("sitebeacon"), self.documents[0].sitebeacon_table()):
             if not isinstance(options, dict | None):
@@ -82,7 +82,7 @@ class GeneratorConfig:
         return found
 
     def plugins(self, name: str) -> list[Mapping[str, Any]]:
-        """The options of each enabled instance of another plugin."""
+        """List the options of each enabled instance of another plugin."""
         given = (options if isinstance(options, dict) else {} for options in self._options_of(name))
         return [options for options in given if not _is_off(options.get("enabled"))]
 

@@ -89,7 +89,7 @@ class Collector:
     def _locate(
         self, save_as: str, link: str | None, settings: Context, metadata: Context | None = None
     ) -> tuple[str, str | None]:
-        """A file's URL, and any reason to leave it out. Only a post or a page has `metadata`."""
+        """Give a file's URL, and any reason to leave it out. Only posts and pages have metadata."""
         save_as = save_as.replace(os.sep, "/").removeprefix("./")
         home = self._home(settings)
         subsite = home.removeprefix(self._site_url) if home.startswith(self._site_url) else ""
@@ -127,7 +127,7 @@ class Collector:
         return Translation(group=group, language=language, is_default=language == self._language)
 
     def _static_url(self, content: Any, static_files: Context, link: str) -> str | None:
-        """Where `{static}a.jpg` leads, which Pelican works out only within a post's body."""
+        """Find the URL of `{static}a.jpg`, which Pelican works out only within a post's body."""
         if not (found := _STATIC.fullmatch(link)):
             return None
         source = posixpath.normpath(posixpath.join("/", content.relative_dir, unquote(found[1])))
