@@ -294,7 +294,7 @@ def test_a_terminal_gets_tables_and_progress(folder, no_color, is_coloured):
     progress = on_terminal(*folder.command)
     assert "Reading pages" in progress
     assert bool(re.search(r"\x1b\[(\d+;)*3\d[;m]", progress)) == is_coloured
-    assert "s left: " in on_terminal("sitebeacon", "submit", "site", "--max-wait", "1")
+    assert "s left: " in on_terminal("sitebeacon", "submit", "site", "--max-wait", "4")
     table = on_terminal("sitebeacon", "submit", "site", "--dry-run")
     assert re.search(r"URL.*Reason.*\n.*─", table)
 

@@ -9,7 +9,12 @@ from sitebeacon.pages.model import Page
 from tests.support.reading import SITE, examine, examine_body
 
 CODE = "<pre><code>if x:\n    y\n</code></pre>"
+BLOB = '<p>f(x) adds. <a href="https://git.example/r/blob/{}">{}</a></p><p>More.</p>'
 NOISE_IN_A_BODY = {
+    "commit and line of a link to the source": (
+        BLOB.format("2bc509d/src/a.py#L6-L10", "[source]"),
+        BLOB.format("78818a0/src/a.py#L8-L12", "[source]"),
+    ),
     "permalink": ("<h2>A</h2>", '<h2 id="a">A<a class="headerlink" href="#a">¶</a></h2>'),
     "nameless permalink": ("<h2>A</h2>", '<h2>A<a href="#a">🔗</a></h2>'),
     "heading as a link": ("<h2>A</h2>", '<h2><a class="toclink" href="#a">A</a></h2>'),
@@ -69,6 +74,16 @@ NOISE_IN_A_BODY = {
     ),
 }
 EDITS = {
+    "the file of a link to the source": (
+        BLOB.format("v1/a.py", "source"),
+        BLOB.format("v1/b.py", "source"),
+        "links",
+    ),
+    "the commit of an author's link": (
+        BLOB.format("v1/a.py", "the parser"),
+        BLOB.format("v2/a.py", "the parser"),
+        "links",
+    ),
     "a space": ("<p>alot</p>", "<p>a lot</p>", "text"),
     "letter case": ("<p>python</p>", "<p>Python</p>", "text"),
     "a dash in code": ("<code>-f</code>", "<code>--f</code>", "text"),

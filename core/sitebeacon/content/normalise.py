@@ -43,6 +43,8 @@ _TO_TEXT = etree.XSLT(
     </stylesheet>""")
 )
 _LINKS = etree.XPath("descendant-or-self::a/@href", smart_strings=False)
+_ANCHORS = etree.XPath("descendant-or-self::a[@href]")
+_SOURCE_LABEL = re.compile(r"\[?(?:view )?(?:source|src)(?: code)?\]?", re.IGNORECASE)
 _EMBEDS = ("img", "source", "video", "audio", "track", "iframe", "embed", "object")
 
 _TYPESET = {
@@ -147,8 +149,19 @@ def take_heading(content: Element) -> str:
 
 def content_of(content: Element, base: str) -> Content:
     media = "\n".join(_media(content, base))  # This goes first, since it unlinks lightboxes.
-    links = [urls.resolve(base, link) or link for link in _LINKS(content) if link[:1] not in "#"]
+    targets = _LINKS(content)
+    if any("/blob/" in target for target in targets):
+        targets = list(map(_without_revision, _ANCHORS(content)))
+    links = [urls.resolve(base, link) or link for link in targets if link[:1] not in "#"]
     return Content(text=text_of(content), links="\n".join(links), media=media)
+
+
+def _without_revision(anchor: Element) -> str:
+    """API references link each item to its source, at a commit and line that every build moves."""
+    repository, blob, rest = (target := anchor.get("href", "")).partition("/blob/")
+    if not (blob and _SOURCE_LABEL.fullmatch(html.text_of(anchor))):
+        return target
+    return repository + blob + rest.partition("/")[2].partition("#")[0]
 
 
 def _media(content: Element, base: str) -> Iterator[str]:
