@@ -6,17 +6,19 @@ Run by `make demo`, as `python -m sample_sites.demo GENERATOR` with mkdocs, peli
 import datetime
 import functools
 import os
+import re
 import secrets
 import shutil
 import subprocess
 import sys
 import tempfile
 import threading
+import urllib.request
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
 
-from sitebeacon.indexnow.sandbox import Received, Sandbox
+from sitebeacon.send.sandbox import Received, Sandbox
 
 
 class Story(NamedTuple):
@@ -26,6 +28,7 @@ class Story(NamedTuple):
     added: str
     added_text: str
     deleted: str
+    added_url: str
 
 
 STORIES = {
@@ -36,6 +39,7 @@ STORIES = {
         "docs/guide/winter.md",
         "# Winter\n\nIce under the sensor reads as a very calm tide.\n",
         "docs/sensors/pressure.md",
+        "guide/winter/",
     ),
     "pelican": Story(
         ["pelican"],
@@ -43,8 +47,9 @@ STORIES = {
         "content/hydration.md",
         "content/spelt.md",
         f"Title: Spelt\nDate: {datetime.datetime.now(datetime.UTC).isoformat()}\n"
-        "Category: Recipes\nTags: wheat\n\nSpelt drinks less water than wheat does.\n",
+        "Slug: spelt\nCategory: Recipes\nTags: wheat\n\nSpelt drinks less water than wheat does.\n",
         "content/stale.md",
+        "spelt.html",
     ),
     "sphinx": Story(
         ["sphinx", "-W", "docs", "site"],
@@ -53,6 +58,7 @@ STORIES = {
         "docs/guide/wind.rst",
         "Measuring wind\n==============\n\nMount the vane well above the roof.\n",
         "docs/guide/serial.rst",
+        "guide/wind.html",
     ),
 }
 
@@ -108,6 +114,17 @@ def main(generator: str, scratch: Path) -> None:
     (project / story.added).write_text(story.added_text, encoding="utf-8")
     (project / story.deleted).unlink()
     publish(f"edit {story.edited}, add {story.added}, delete {story.deleted}")
+    added = project / story.added
+    renamed = added.with_stem(f"{added.stem}-notes")
+    renamed.write_text(
+        story.added_text.replace("Slug: spelt", "Slug: spelt-notes"), encoding="utf-8"
+    )
+    added.unlink()
+    publish(f"rename {story.added} to {renamed.name}")
+    publish("no change, on another new machine")
+    with urllib.request.urlopen(f"{environment['SITE_URL']}/{story.added_url}") as reply:
+        target = re.search(r'url=([^"]+)', reply.read().decode())
+    print(f"/{story.added_url} still answers {reply.status}, and leads to {target and target[1]}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 import contextlib
+import functools
 import os
 import runpy
+import uuid
 from pathlib import Path
 
 import pytest
@@ -10,7 +12,7 @@ from lxml import etree
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.projects import GUARD, REPOSITORY, Folder  # noqa: E402
-from tests.support.releases import RELEASE_1_0, Release  # noqa: E402
+from tests.support.releases import RELEASES, Release  # noqa: E402
 
 runpy.run_path(str(GUARD / "sitecustomize.py"))
 settings.register_profile(
@@ -26,7 +28,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def network_log(tmp_path_factory, monkeypatch):
     """Fails any test that tried to leave this machine, itself or through a subprocess."""
-    log = tmp_path_factory.mktemp("guard") / "attempts"
+    log = tmp_path_factory.getbasetemp() / f"attempts-{uuid.uuid4()}"
     monkeypatch.setenv("NETWORK_GUARD_LOG", str(log))
     for name in list(os.environ):
         if name.startswith(("SITEBEACON_", "INDEXNOW_")) or name.lower().endswith("_proxy"):
@@ -60,17 +62,31 @@ def require():
 
 
 @pytest.fixture(scope="session")
-def release_1_0(tmp_path_factory, require):
-    release = Release.unpack(RELEASE_1_0, tmp_path_factory.mktemp("release"))
-    require(release, f"a full clone, which has commit {RELEASE_1_0}")
-    return release
+def unpack(tmp_path_factory, require):
+    @functools.cache
+    def unpack(version):
+        release = Release.unpack(version, tmp_path_factory.mktemp("release"))
+        require(release, f"a full clone, which has commit {RELEASES[version]}")
+        return release
+
+    return unpack
+
+
+@pytest.fixture(params=RELEASES)
+def release(request, unpack):
+    """Each earlier release in turn."""
+    return unpack(request.param)
+
+
+@pytest.fixture
+def release_1_0(unpack):
+    return unpack("1.0")
 
 
 @pytest.fixture(scope="session")
-def validate():
+def validate(require):
     """Validates a sitemap against the official schemas."""
     folder = Path(os.environ.get("SITEMAP_SCHEMAS", REPOSITORY.parent / "shared" / "schemas"))
-    if not (folder / "all.xsd").exists():
-        pytest.skip("needs the sitemap schemas: see docs/development.md")
+    require((folder / "all.xsd").exists(), "the sitemap schemas: see docs/development.md")
     schema = etree.XMLSchema(etree.parse(folder / "all.xsd"))
     return lambda file: schema.assertValid(etree.parse(file))

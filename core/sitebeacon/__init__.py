@@ -8,13 +8,20 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from sitebeacon.api.build import Build, check_settings
-    from sitebeacon.api.deploys import note_deploy
-    from sitebeacon.api.folder import build_folder
-    from sitebeacon.api.helpers import page_url, rewritten_body
-    from sitebeacon.api.messages import exit_on_error
-    from sitebeacon.api.records import Entry, Page, Report, Translation
+    from sitebeacon.api import Build
     from sitebeacon.errors import SettingsError, SitebeaconError
+    from sitebeacon.folder.adapter import build_folder
+    from sitebeacon.helpers import (
+        check_settings,
+        exit_on_error,
+        note_deploy,
+        page_url,
+        rewritten_body,
+        watch_mike,
+    )
+    from sitebeacon.pages.given import Page
+    from sitebeacon.pages.model import Entry, Translation
+    from sitebeacon.report.model import Report
 
 __all__ = [
     "Build",
@@ -31,23 +38,25 @@ __all__ = [
     "note_deploy",
     "page_url",
     "rewritten_body",
+    "watch_mike",
 ]
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 
 _MODULES = {
-    "Build": "api.build",
-    "Entry": "api.records",
-    "Page": "api.records",
-    "Report": "api.records",
+    "Build": "api",
+    "Entry": "pages.model",
+    "Page": "pages.given",
+    "Report": "report.model",
     "SettingsError": "errors",
     "SitebeaconError": "errors",
-    "Translation": "api.records",
-    "build_folder": "api.folder",
-    "check_settings": "api.build",
-    "exit_on_error": "api.messages",
-    "note_deploy": "api.deploys",
-    "page_url": "api.helpers",
-    "rewritten_body": "api.helpers",
+    "Translation": "pages.model",
+    "build_folder": "folder.adapter",
+    "check_settings": "helpers",
+    "exit_on_error": "helpers",
+    "note_deploy": "helpers",
+    "page_url": "helpers",
+    "rewritten_body": "helpers",
+    "watch_mike": "helpers",
 }
 
 if not TYPE_CHECKING:  # Otherwise a type checker would accept any misspelt name.

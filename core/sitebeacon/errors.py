@@ -16,6 +16,10 @@ class SettingsError(SitebeaconError):
     exit_status = 2
 
 
+class InvalidArgument(SettingsError, ValueError):
+    """A program has passed a wrong value to the Python API."""
+
+
 @contextlib.contextmanager
 def file_errors() -> Iterator[None]:
     """Turn the system's complaint about a file into an error for the owner."""

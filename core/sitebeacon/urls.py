@@ -7,7 +7,7 @@ percent-encoded once; the home page's is empty.
 import functools
 import ipaddress
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import TypeVar
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
@@ -210,8 +210,8 @@ def leads_to(path: str, file: str) -> bool:
 def path_of_page(file: str, link: str) -> str:
     """Give the generator's link as a page's path, provided that hosts serve `file` there."""
     link = link.removeprefix("./").lstrip("/")
-    for path in (encode_file(link), encode(link)):
-        if leads_to(path, file):
+    for spell in (encode_file, encode):
+        if leads_to(path := spell(link), file):
             return path
     return path_of_file(file)
 
@@ -231,3 +231,20 @@ def is_private(url: str) -> bool:
         return not ipaddress.ip_address(name).is_global
     except ValueError:
         return "." not in name or name.endswith((".localhost", *_PRIVATE_SUFFIXES))
+
+
+def folders_of(path: str) -> Iterator[str]:
+    """Every folder that holds a path, from the deepest to the root."""
+    end = len(path)
+    while end >= 0:
+        end = path.rfind("/", 0, end)
+        yield path[: end + 1]
+
+
+def in_site(site: str, typed: str) -> str | None:
+    """Make a URL from one typed in full, or as a path below the site or the host's root."""
+    link = typed.strip()
+    if link.startswith(f"{host(site)}/"):
+        link = f"//{link}"
+    is_from_host_root = link.startswith(("//", without_origin(site)))
+    return resolve(site, link if is_from_host_root else link.lstrip("/"))

@@ -11,6 +11,9 @@ inputs:
   working-directory:
     description: Where the command runs.
     default: "."
+  state-dir:
+    description: The state_dir to keep between runs, as a pattern within the workspace. Empty keeps none.
+    default: "**/.cache/sitebeacon"
 
 outputs:
   added:
@@ -47,6 +50,13 @@ runs:
       env:
         ACTION_PYTHON: ${{ steps.python.outputs.python-path }}
       run: exec "$ACTION_PYTHON" -I "$GITHUB_ACTION_PATH/install.py"
+    # A build earlier in this job has left newer state than the last run's.
+    - if: inputs.state-dir != '' && hashFiles(format('{0}/.gitignore', inputs.state-dir)) == ''
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ inputs.state-dir }}
+        key: sitebeacon-${{ github.job }}-${{ strategy.job-index }}-${{ steps.install.outputs.unique }}
+        restore-keys: sitebeacon-${{ github.job }}-${{ strategy.job-index }}-
     - id: run
       shell: bash
       working-directory: ${{ inputs.working-directory }}
@@ -56,3 +66,9 @@ runs:
         ACTION_COMMAND: ${{ inputs.command }}
         ACTION_ARGS: ${{ inputs.args }}
       run: exec "$ACTION_PYTHON" -I "$GITHUB_ACTION_PATH/run.py"
+    # A job that fails or is cancelled after its deploy has changes left for the next run to send.
+    - if: always() && inputs.state-dir != '' && hashFiles(format('{0}/.gitignore', inputs.state-dir)) != ''
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ inputs.state-dir }}
+        key: sitebeacon-${{ github.job }}-${{ strategy.job-index }}-${{ steps.install.outputs.unique }}

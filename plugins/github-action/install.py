@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import uuid
 import venv
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def main() -> None:
         shutil.copy(scripts / f"sitebeacon{suffix}", tools)
 
     with open(os.environ["GITHUB_OUTPUT"], "a", encoding="utf-8") as outputs:
-        outputs.write(f"python={python}\ntools={tools}\n")
+        outputs.write(f"python={python}\ntools={tools}\nunique={uuid.uuid4().hex}\n")
 
 
 if __name__ == "__main__":

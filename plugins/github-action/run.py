@@ -10,8 +10,8 @@ from collections import Counter
 from pathlib import Path
 
 from sitebeacon import cli
-from sitebeacon.indexnow.sender import Outcome
-from sitebeacon.report.copies import FOLDER_VARIABLE
+from sitebeacon.report.display import COPIES_VARIABLE
+from sitebeacon.report.model import Outcome
 
 COMMANDS = ("build", "submit", "publish")
 _COUNTED_AS = {Outcome.SENT: "sent", Outcome.UNCONFIRMED: "sent", Outcome.UNDELIVERABLE: None}
@@ -20,7 +20,7 @@ _COUNTED_AS = {Outcome.SENT: "sent", Outcome.UNCONFIRMED: "sent", Outcome.UNDELI
 def main() -> None:
     arguments = _arguments(os.environ.pop("ACTION_COMMAND"), os.environ.pop("ACTION_ARGS", ""))
     reports = Path(tempfile.mkdtemp(prefix="sitebeacon-reports-", dir=os.environ["RUNNER_TEMP"]))
-    os.environ[FOLDER_VARIABLE] = str(reports)
+    os.environ[COPIES_VARIABLE] = str(reports)
     # A published command may call sitebeacon. The job's own copy comes first, if it has one.
     os.environ["PATH"] += os.pathsep + os.environ.pop("ACTION_TOOLS")
     try:

@@ -3,7 +3,6 @@
 import functools
 import posixpath
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any, Literal
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -82,8 +81,8 @@ def _kind(page: Any) -> Literal["page", "article", "listing", "later-listing"]:
     return "later-listing" if views and views[0] is not page else "listing"
 
 
-def _source(file: File) -> Path | None:
-    return Path(file.abs_src_path) if file.abs_src_path and not file.generated_by else None
+def _source(file: File) -> str | None:
+    return None if file.generated_by else file.abs_src_path
 
 
 def _translation(file: File, config: MkDocsConfig) -> Translation | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import logging
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,9 +15,8 @@ from mkdocs.config.base import Config, ConfigErrors, ConfigWarnings
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 
-from mkdocs_sitebeacon import _mike
 from mkdocs_sitebeacon._pages import Collector
-from sitebeacon import Build, SitebeaconError, check_settings, note_deploy
+from sitebeacon import Build, SitebeaconError, check_settings, watch_mike
 
 if TYPE_CHECKING:
     from mkdocs.config.defaults import MkDocsConfig
@@ -40,6 +40,15 @@ def _without_traceback() -> Iterator[None]:
 
 def _config_dir(config: MkDocsConfig) -> Path:
     return Path(config.config_file_path or ".").parent
+
+
+def _is_under_mike() -> bool:
+    return bool(os.environ.get("MIKE_DOCS_VERSION"))
+
+
+def _mike_options(config: MkDocsConfig) -> dict[str, Any]:
+    plugin: Any = config.plugins.get("mike")
+    return {**(plugin.config if plugin else {}), "remote_branch": config.remote_branch}
 
 
 class _NoOptions(Config):
@@ -70,14 +79,16 @@ class Plugin(BasePlugin[_NoOptions]):
 
     @event_priority(_LAST)
     def on_config(self, config: MkDocsConfig) -> None:
-        def note(before: _mike.Manifests, after: _mike.Manifests) -> None:
-            options, folder = self._options, _config_dir(config)
-            try:
-                note_deploy(before=before, after=after, settings=options, config_dir=folder)
-            except SitebeaconError as error:  # mike is exiting, with its status already set.
-                log.error("sitebeacon: %s", error)
-
-        _mike.watch(config, note)
+        """mike loads the plugins in its own process too, before it does anything."""
+        if "mike.driver" in sys.modules and config.site_url and not _is_under_mike():
+            with _without_traceback():
+                watch_mike(
+                    config.site_url,
+                    mike=_mike_options(config),
+                    settings=self._options,
+                    config_dir=_config_dir(config),
+                    log=lambda level, message: print(message, file=sys.stderr),
+                )
 
     @event_priority(_FIRST)
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
@@ -92,23 +103,21 @@ class Plugin(BasePlugin[_NoOptions]):
                 self._begin(config)
 
     def _begin(self, config: MkDocsConfig) -> None:
-        address = _mike.address(config)
         self._build = Build(
             config.site_dir,
-            site_url=address.site_url,
-            alias_url=address.alias_url,
-            published_at=address.published_at,
+            site_url=config.site_url or "",
             settings=self._options,
             config_dir=_config_dir(config),
+            config_file=Path(config.config_file_path or "mkdocs.yml").name,
             site_url_label="site_url in mkdocs.yml",
             log=log.log,
             watch=logging.getLogger("mkdocs"),
             dirty=self._is_dirty,
             preview=None if self._command else "MkDocs was run from Python, without on_startup",
             deploys=self._command == "gh-deploy",
-            deployed_by="mike" if _mike.version() else None,
+            mike=_mike_options(config) if _is_under_mike() else None,
         )
-        self._collector = Collector(address.site_url)
+        self._collector = Collector(self._build.site_url)
 
     @event_priority(_LAST)
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:

@@ -75,7 +75,7 @@ class _Handlers:
             _say_why_off()  # Any earlier, this would land within one of Sphinx's progress lines.
             return
         with exit_on_error(_show), build or self._begin(app) as build:
-            for warning in (*_sphinx_sitemap.warnings(app), *self._collector.warnings()):
+            for warning in _sphinx_sitemap.warnings(app):
                 build.warn(warning)
             pages = list(self._collector.pages())
             is_partial = bool(self._collector.unseen_documents())
@@ -93,6 +93,8 @@ class _Handlers:
                 alias_url=self._address.alias,
                 settings=_sphinx_sitemap.settings(app.config) | app.config.sitebeacon,
                 config_dir=app.confdir,
+                config_file="conf.py",
+                config_variable="sitebeacon",
                 site_url_label="html_baseurl in conf.py",
                 log=_show,
             )
@@ -102,7 +104,9 @@ def _connect(app: Sphinx) -> None:
     if app.builder.name not in _BUILDERS or not isinstance(app.builder, StandaloneHTMLBuilder):
         return
     with exit_on_error(_show):
-        check_settings(app.config.sitebeacon, variables=app.config._raw_config)
+        check_settings(
+            app.config.sitebeacon, variables=app.config._raw_config, config_variable="sitebeacon"
+        )
         handlers = _Handlers(app, app.builder)
     app.connect("env-get-outdated", handlers.reading_starts)
     app.connect("html-page-context", handlers.page_renders, priority=_LAST)

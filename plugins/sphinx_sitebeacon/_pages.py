@@ -22,7 +22,6 @@ _BY_PRODUCTS = {
     "domainindex.html": _INDEX,
     "search.html": "it is a search page",
 }
-_SHOWN = 5
 
 
 class Collector:
@@ -65,23 +64,6 @@ class Collector:
                     source=Path(env.doc2path(name)),
                 )
         yield from self._other_pages.values()
-
-    def warnings(self) -> Iterator[str]:
-        """Sphinx leaves the page of a deleted document, unless a redirect has taken its place."""
-        stale = []
-        for rendering in self._renderings.other_than(self._builder.env.found_docs):
-            name = self._page(rendering.document).file
-            file = self._output / name
-            if file.is_file() and rendering.body.encode(errors="replace") in file.read_bytes():
-                stale.append(name)
-            else:
-                self._renderings.forget(rendering.document)
-        if stale:
-            more = f" and {len(stale) - _SHOWN} more" if len(stale) > _SHOWN else ""
-            yield (
-                f"the source is gone, but the page is still in {self._output} and will be "
-                f"deployed: {', '.join(stale[:_SHOWN])}{more}. Delete it, or run `make clean`"
-            )
 
     def _page(self, name: str, left_out: str | None = None) -> Page:
         url, suffix = self._builder.get_target_uri(name), self._builder.out_suffix

@@ -7,7 +7,7 @@ processes. A file for each document serves both.
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -48,10 +48,6 @@ class Renderings:
         with os.scandir(self._folder) as entries:
             saved = {entry.name for entry in entries if entry.stat().st_size}
         return [document for document in documents if _digest(document) not in saved]
-
-    def other_than(self, documents: Iterable[str]) -> Iterator[Rendering]:
-        names = set(os.listdir(self._folder)) - set(map(_digest, documents))
-        return filter(None, (_load(f"{self._folder}/{name}") for name in sorted(names)))
 
     def _file(self, document: str) -> str:
         return f"{self._folder}/{_digest(document)}"

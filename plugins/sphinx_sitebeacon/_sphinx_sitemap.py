@@ -49,7 +49,7 @@ def site_url(config: Config, language: str) -> str | None:
     if not f"/{path}".endswith("/{link}"):
         raise SettingsError(
             f"{_SCHEME} in conf.py cannot be {scheme!r}: expected a folder and then {{link}}, "
-            "as in '{lang}{version}{link}'. Mend it, or remove it and set html_baseurl."
+            "as in '{lang}{version}{link}'. Correct it, or remove it and set html_baseurl."
         )
     return f"{str(base).rstrip('/')}/{path.removesuffix('{link}')}"
 

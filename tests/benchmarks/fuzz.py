@@ -12,16 +12,14 @@ with atheris.instrument_imports(include=["sitebeacon", "dateutil"]):
     from sitebeacon._support import values
     from sitebeacon.content import head
     from sitebeacon.errors import SettingsError
-    from sitebeacon.history import git_log, sitemap_reader
+    from sitebeacon.folder import front_matter
+    from sitebeacon.history import git_log
     from sitebeacon.hosts import providers
-    from sitebeacon.hosts.headers import Headers
-    from sitebeacon.hosts.redirects import Redirects
     from sitebeacon.hosts.rules import HostRules
     from sitebeacon.manifest import codec
-    from sitebeacon.pages import front_matter
+    from sitebeacon.pages import sitemap_reader
     from sitebeacon.pages.declared import Declared
-    from sitebeacon.removals.review import Review
-    from sitebeacon.removals.routes import Router
+    from sitebeacon.redirects.routes import Router
     from sitebeacon.settings.config import Config
     from sitebeacon.settings.documents import Document
     from sitebeacon.settings.generator_config import GeneratorConfig
@@ -32,7 +30,7 @@ with atheris.instrument_imports(include=["sitebeacon", "dateutil"]):
 def manifest(data):
     with contextlib.suppress(codec.InvalidManifest, codec.NewerFormat):
         decoded = codec.decode(data, "")
-        assert codec.decode(b"".join(codec.encode(decoded)), "") == decoded
+        assert codec.decode(codec.encode(decoded), "") == decoded
 
 
 def sitemap(data):
@@ -74,14 +72,14 @@ def log(data):
 
 def host_rules(data):
     site, text = "https://example.org/", data.decode(errors="replace")
-    for provider in (providers.UNKNOWN, providers.NETLIFY, providers.CLOUDFLARE):
-        redirects, headers = Redirects(text, site, provider), Headers(text, site, provider)
-        rules = HostRules(site, provider, redirects, headers, has_redirects_file=True)
-        paths = ["", "a/b/", *(urls.encode(rule.source[1:]) for rule in redirects.rules)]
+    texts = dict.fromkeys(("_redirects", "_headers", "netlify.toml", "vercel.json"), text)
+    for provider in (providers.UNKNOWN, providers.NETLIFY, providers.CLOUDFLARE, providers.VERCEL):
+        rules = HostRules(site, provider, texts)
+        paths = ["", "a/b/", *(urls.encode(rule.source[1:]) for rule in rules.rules)]
         assert rules.refusals(paths).keys() <= set(paths)
         router = Router(REPOSITORY / "tests/fixtures/format-1/site", rules, listed=())
-        for route in Review(site, router, (), {}, {}).redirects(paths).values():
-            assert urls.normalise(route.target) == route.target
+        for route in map(router.follow, paths):
+            assert not route.target or urls.normalise(route.target) == route.target
 
 
 def stub(data):

@@ -19,38 +19,37 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 from sitebeacon import urls
-from sitebeacon._support import values
-from sitebeacon._support.messages import Log
+from sitebeacon._support import http, values
+from sitebeacon.catalogue.model import Listed
 from sitebeacon.check import sitemaps
 from sitebeacon.check.findings import Findings
-from sitebeacon.content import rewrites
+from sitebeacon.content import bodies
 from sitebeacon.content.facts import Content, Facts, Method
 from sitebeacon.content.reader import Reader
 from sitebeacon.errors import SettingsError
 from sitebeacon.explain import selectors, words
-from sitebeacon.history import git_log, live, live_body, live_pages, sitemap_reader
+from sitebeacon.folder import front_matter
+from sitebeacon.folder.docs_folder import with_sources
+from sitebeacon.folder.scan import scan
+from sitebeacon.history import git_log
 from sitebeacon.history.state import State
 from sitebeacon.hosts import providers
-from sitebeacon.hosts.headers import Headers
-from sitebeacon.hosts.redirects import Redirects
 from sitebeacon.hosts.rules import HostRules
-from sitebeacon.indexnow import versions
+from sitebeacon.live import live_pages, versions
+from sitebeacon.log import Log
 from sitebeacon.manifest import codec
 from sitebeacon.manifest.model import Build, Change, Event, Manifest, Mode, Record
+from sitebeacon.manifest.robots import Robots
 from sitebeacon.output import languages
-from sitebeacon.pages import front_matter
+from sitebeacon.pages import sitemap_reader
 from sitebeacon.pages.declared import Declared
-from sitebeacon.pages.docs_folder import with_sources
-from sitebeacon.pages.folder import scan
-from sitebeacon.pages.model import Entry, Kind, Page
-from sitebeacon.removals import generators
-from sitebeacon.removals.edits import Text
-from sitebeacon.removals.model import Breakage, Broken, Why
-from sitebeacon.removals.routes import Router
-from sitebeacon.report.markdown import Markdown
+from sitebeacon.pages.model import BuiltPage, Entry, Kind
+from sitebeacon.redirects.likeness import Text
+from sitebeacon.redirects.model import Broken, Why
+from sitebeacon.redirects.routes import Router
+from sitebeacon.report import markdown
+from sitebeacon.report.model import RunReport
 from sitebeacon.report.status import Status
-from sitebeacon.selection.catalogue import Listed
-from sitebeacon.selection.robots import Robots
 from sitebeacon.settings import Settings
 from sitebeacon.settings.documents import Document
 from sitebeacon.settings.generator_config import GeneratorConfig
@@ -87,24 +86,37 @@ def read_listing(markup):
 
 
 def read_rewritten(body):
-    rewrites.body_after_rewrites(body, f"<div>{body}</div>", f"<div>{body.upper()}<hr></div>")
+    bodies.after_rewrites(body, f"<div>{body}</div>", f"<div>{body.upper()}<hr></div>")
 
 
-def read_redirects(text):
+def read_redirects(text, provider=providers.UNKNOWN, file="_redirects"):
     """Each line is a rule, and there is a page to look up for each."""
-    redirects = Redirects(text, SITE, providers.UNKNOWN)
+    rules = HostRules(SITE, provider, {file: text})
     for number in range(text.count("\n") + 1):
-        redirects.answer(f"{SITE}{number}/a/")
-        redirects.answer(f"{SITE}{'a/b/' * 8}{number}/")
+        rules.answer(f"{number}/a/")
+        rules.answer(f"{'a/b/' * 8}{number}/")
+    list(rules.warnings())
+
+
+def read_netlify_toml(text):
+    read_redirects(text, providers.NETLIFY, "netlify.toml")
+
+
+def read_vercel_json(text):
+    text = f'{{"redirects": [{text} {{}}]}}'
+    read_redirects(text, providers.VERCEL, "vercel.json")
+
+
+def vercel_rules(source):
+    return repeated(f'{{"source": "{source}", "destination": "/"}},\n')
 
 
 def follow_redirects(text):
     """As a build does, this follows each rule's own path, and a removed page for each rule."""
     with tempfile.TemporaryDirectory() as scratch:
-        Path(scratch, "_redirects").write_text(text, "utf-8")
-        host = HostRules.read(SITE, Path(scratch))
+        host = HostRules(SITE, providers.NETLIFY, {"_redirects": text})
         router = Router(Path(scratch), host, ())
-        for number, rule in enumerate(host.redirects.rules):
+        for number, rule in enumerate(host.rules):
             router.follow(rule.source[1:], may_be_pattern=True)
             router.follow(f"{'a/b/' * 8}{number}/")
 
@@ -113,15 +125,15 @@ def read_languages(text):
     """Each line has a page's number, and then those of the pages that it names."""
     listed, links = {}, {}
     for path, *named in map(str.split, text.splitlines()):
-        listed[path] = Listed(Page(path, SITE + path), Facts("", ""))
+        listed[path] = Listed(BuiltPage(path, SITE + path), Facts("", ""))
         links[path] = [(LANGUAGES[int(number)], SITE + number) for number in named]
     languages.alternates(SITE, listed, links, lambda path, problem: None)
 
 
 def read_headers(text):
-    headers = Headers(text, SITE, providers.UNKNOWN)
+    rules = HostRules(SITE, providers.UNKNOWN, {"_headers": text})
     for number in range(text.count("\n") + 1):
-        headers.noindex_line(f"{SITE}{number}/a/")
+        rules.is_private(f"{number}/a/")
 
 
 def read_config(name):
@@ -144,7 +156,7 @@ def read_blog(dates):
         pages = []
         for date in dates.split():
             (posts / f"{date}.md").write_text(f"date: {date}\n\n# Notes", "utf-8")
-            pages.append(Page(file := f"blog/{date}/notes/index.html", SITE + file))
+            pages.append(BuiltPage(file := f"blog/{date}/notes/index.html", SITE + file))
         config = Document.parse(Path(scratch, "mkdocs.yml"), b"plugins: [blog]")
         with_sources(pages, GeneratorConfig.of(config), SITE)
 
@@ -153,13 +165,13 @@ def read_source(text):
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "index.md").write_text(text, "utf-8")
         config = Document.parse(Path(scratch, "mkdocs.yml"), b"docs_dir: .")
-        with_sources([Page("index.html", SITE)], GeneratorConfig.of(config), SITE)
+        with_sources([BuiltPage("index.html", SITE)], GeneratorConfig.of(config), SITE)
 
 
-def read_home_page(markup):
+def read_stub(markup):
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "index.html").write_text(markup, "utf-8")
-        generators.identify(Path(scratch), Path(scratch))
+        Router(Path(scratch), HostRules(SITE, providers.UNKNOWN, {}), ()).follow("")
 
 
 def read_sitemap(text):
@@ -175,21 +187,21 @@ def read_git_log(text):
 
 def read_live_page(markup):
     data = f"<main>{markup}</main>".encode()
-    live._title_or_body(data)
+    http.title_or_body(data)
     live_pages.as_built(data, "")
-    live_body.in_both(markup, data, data)
+    bodies.in_both(markup, data, data)
     selectors._holders({}, data, data)
 
 
 def read_status(text):
     with tempfile.TemporaryDirectory() as scratch:
         state = State(Path(scratch), SITE, Log(None, print))
-        Status(codec.decode(text.encode(), SITE), state).rows()
+        Status(codec.decode(text.encode(), SITE), state, Settings()).report()
 
 
 def read_broken(text):
     broken = [Broken(SITE + path, Why.MOVED, f"{SITE}new/{path}") for path in text.split()]
-    Markdown(SITE, Log(None, print)).only_broken(Breakage(broken))
+    markdown.render(RunReport(site=SITE, broken=broken), Log(None, print), only_broken=True)
 
 
 def read_value(text):
@@ -240,10 +252,13 @@ def language_groups(n):
 
 
 def manifest_of_changes(n):
-    build = Build("0" * 16, 1, 0, None, Mode.BUILD, has_key=True)
+    build = Build(id="0" * 16, sequence=1, time=0, commit=None, delivery=Mode.BUILD, has_key=True)
     events = {str(time): Event(Change.CHANGED, (), time, build.id) for time in range(n)}
-    pages = {path: Record("", "", None, event) for path, event in events.items()}
-    return b"".join(codec.encode(Manifest(SITE, build, Method("html"), pages, {}, {}))).decode()
+    pages = {path: Record("", "0" * 12, None, event=event) for path, event in events.items()}
+    manifest = Manifest(
+        site=SITE, build=build, method=Method("html"), pages=pages, removed={}, pending={}
+    )
+    return codec.encode(manifest).decode()
 
 
 def repeated(piece, start="", end=""):
@@ -284,7 +299,7 @@ CASES = {
     "asides": page("<aside><a href=a>Link</a></aside>", "<div>"),
     "boxes with names of their own": page('<div class="c{}">Text</div>'),
     "reading times": page("<i>{} min</i><b>5 min</b>", "<div>"),
-    "dates of modification": page('<time class="updated">1</time>', "<div>"),
+    "linked headings in one box": page("<h2><a href={}>A</a></h2><a href={}></a>", "<div>"),
     "a tag cloud": page('<div class="tag-cloud"><a href="{}">a</a></div>', "<ul class=tagcloud>"),
     "related posts": page("<div><h2>Related posts</h2><i class=a></i></div>"),
     "clock times": page("2026-05-01 10:00:", "<pre>#> ", size=20_000),
@@ -323,6 +338,15 @@ CASES = {
     "hreflang, return links": Case(read_languages, hub("\n{0} {0} 0"), 1000),
     "hreflang, many groups": Case(read_languages, language_groups, 10),
     "hreflang, no return links": Case(read_languages, hub("\n{}"), 1000),
+    "_redirects, roles": Case(read_redirects, repeated("/{}/* 200! Role=a\n"), 200),
+    "netlify.toml, many rules": Case(
+        read_netlify_toml, repeated('[[redirects]]\nfrom = "/{}/*"\nto = "/"\n'), 200
+    ),
+    "netlify.toml, bad rules": Case(read_netlify_toml, repeated("[[headers]]\n"), 500),
+    "netlify.toml, damaged": Case(read_netlify_toml, repeated("[[headers]]\nfor =\n"), 200),
+    "vercel.json, many rules": Case(read_vercel_json, vercel_rules("/{}/:path*"), 200),
+    "vercel.json, one shape": Case(read_vercel_json, vercel_rules("/:a(x{}|y)/(.*)"), 200),
+    "vercel.json, open quotes": Case(read_vercel_json, repeated('\\"source\\":', '"', '",'), 2000),
     "_headers, many rules": Case(read_headers, repeated("/{}/*\n X-Robots-Tag: none\n"), 200),
     "_headers, a long line": Case(read_headers, repeated(" ,a:", "/*\n X-Robots-Tag:")),
     "config, YAML keys": Case(read_config("mkdocs.yml"), repeated("site_url{}: [a]\n"), 500),
@@ -339,7 +363,7 @@ CASES = {
     "source, a heading": Case(read_source, repeated("<a](b{", "# ")),
     "source, a video's path": Case(read_source, repeated("a/", "video: ", "a.mp4\n")),
     "source, posts with one title": Case(read_blog, days, 60),
-    "a generator's signature": Case(read_home_page, repeated("<!--  name=generator ")),
+    "a page that may be a redirect": Case(read_stub, repeated("<script>location.href = ")),
     "sitemap, languages": Case(read_sitemap, sitemap_with_a_hub, 400),
     "sitemap, plain text": Case(read_sitemap, repeated(SITE + "{}\n"), 500),
     "git's log": Case(read_git_log, repeated("1\0:0 0 a b M\0{}\0")),

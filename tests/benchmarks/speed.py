@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 from tests.benchmarks import corpus
-from tests.benchmarks.moves import processor_seconds
+from tests.benchmarks.moves import seconds_to_carry, seconds_to_move
 from tests.support.projects import REPOSITORY, Folder, MkDocs, Pelican
 from tests.support.servers import Reply
 from tests.support.sphinx_project import INDEX, Sphinx
@@ -39,6 +39,7 @@ FOLDER_RUNS = (
 def project(kind, **options):
     with tempfile.TemporaryDirectory() as scratch, kind(Path(scratch), **options) as made:
         made.env["PYTHONPATH"] = str(REPOSITORY)  # and without the guard, which slows every open()
+        made.starts_cold, made.unused_assets = True, ()  # as a user's build is
         yield made
 
 
@@ -173,23 +174,35 @@ def folder(_, sizes=(20_000, 100_000)):
 
 
 def moves(_):
-    seconds = []
-    for size in (5_000, 20_000):
-        with project(Folder) as site:
-            seconds.append(processor_seconds(site, size))
-    print(
-        f"Moving 5,000 of 20,000 pages against 1,250 of 5,000: {seconds[1] / seconds[0]:.1f} times "
-        f"the processor time ({seconds[1]:.1f} s against {seconds[0]:.1f} s)"
-    )
+    for label, measure in (
+        ("Moving 5,000 of 20,000 pages against 1,250 of 5,000", seconds_to_move),
+        ("Carrying 20,000 redirects against 5,000", seconds_to_carry),
+    ):
+        with project(Folder) as first, project(Folder) as second:
+            small, large = measure(first, 5_000), measure(second, 20_000)
+        print(
+            f"{label}: {large / small:.1f} times the processor time "
+            f"({large:.1f} s against {small:.1f} s)"
+        )
 
 
 def scale(_):
-    with project(Folder) as site:
-        small, large = (measured(site, "tests.benchmarks.scale", n, str(n)) for n in (10**5, 10**6))
-        print(
-            f"1,000,000 URLs against 100,000: {large[0] / small[0]:.1f} times the time "
-            f"({large[0]:.0f} s), {large[1] / small[1]:.1f} times the memory ({large[1]:.0f} MB)"
-        )
+    runs = []
+    for size in (10**5, 10**6):
+        with project(Folder) as site:
+            site.engine.reply = lambda request: site.engine.requests.clear() or Reply(200)(request)
+            site.host.root = site.output
+            for section in range(size // 1000):
+                first = site.output / f"s{section}/p0.html"
+                site.page(first.relative_to(site.output))
+                for number in range(1, 1000):  # Links save the disk a million blocks.
+                    first.with_stem(f"p{number}").hardlink_to(first)
+            runs.append(measured(site, *site.command))
+    small, large = runs
+    print(
+        f"1,000,000 small pages against 100,000: {large[0] / small[0]:.1f} times the time "
+        f"({large[0]:.0f} s), {large[1] / small[1]:.1f} times the memory ({large[1]:.0f} MB)"
+    )
 
 
 if __name__ == "__main__":

@@ -34,12 +34,32 @@ STAND_INS = {
         {"path": ""},
         'tar -C "${{ inputs.path }}" --exclude=".[^/]*" -cf "$RUNNER_TEMP/artifact.tar" .',
     ),
+    "actions/cache/restore@v5": (
+        {"path": "", "key": "", "restore-keys": ""},
+        """
+        newest=$(ls -t "$CACHE/${{ inputs.restore-keys }}"* 2>/dev/null | head -1) || true
+        [ -z "$newest" ] || tar -xf "$newest"
+        """,
+    ),
+    "actions/cache/save@v5": (
+        {"path": "", "key": ""},
+        """
+        shopt -s globstar
+        mkdir -p "$CACHE"
+        tar -cf "$CACHE/${{ inputs.key }}" ${{ inputs.path }}
+        """,
+    ),
     "actions/deploy-pages@v5": ({}, 'tar -C "$LIVE" -xf "$RUNNER_TEMP/artifact.tar"'),
 }
 OFFLINE = (
     "-P ubuntu-latest=-self-hosted --no-cache-server --container-daemon-socket - "
     "--action-offline-mode --artifact-server-addr 127.0.0.1 --cache-server-addr 127.0.0.1"
 )
+
+
+def repository_of(action):
+    path, _, version = action.partition("@")
+    return f"{'/'.join(path.split('/')[:2])}@{version}"
 
 
 def make_wheel(name, folder, done):
@@ -73,9 +93,10 @@ def github(require, tmp_path_factory):
             "outputs": {"python-path": {"value": "${{ steps.it.outputs.python-path }}"}},
             "runs": {"using": "composite", "steps": [{"id": "it", "shell": "bash", "run": script}]},
         }
-        (root / name).mkdir(parents=True)
-        (root / name / "action.yml").write_text(json.dumps(action), encoding="utf-8")
-    ours = "OWNER/sitebeacon@v1.1.0"
+        path = name.partition("@")[0].split("/")[2:]  # One repository may hold several actions.
+        (folder := root.joinpath(repository_of(name), *path)).mkdir(parents=True)
+        (folder / "action.yml").write_text(json.dumps(action), encoding="utf-8")
+    ours = "OWNER/sitebeacon@v2.0.0"
     for folder in ("core", "plugins"):
         ignore = shutil.ignore_patterns("__pycache__")
         shutil.copytree(REPOSITORY / folder, root / ours / folder, ignore=ignore)
@@ -93,7 +114,8 @@ def github(require, tmp_path_factory):
     line = f"import site; site.addsitedir({site.getsitepackages()[0]!r})"
     (packages / "tests.pth").write_text(line, encoding="utf-8")
 
-    options = [f"--local-repository={name}={root / name}" for name in (*STAND_INS, ours)]
+    repositories = {ours, *map(repository_of, STAND_INS)}
+    options = [f"--local-repository={name}={root / name}" for name in repositories]
     return [*OFFLINE.split(), *options], {
         "JOB_PYTHON": root / "python" / "bin",
         "JOB_SCRIPTS": Path(sys.executable).parent,
@@ -119,6 +141,7 @@ def act(github, tmp_path):
         environment = project.environment(
             **variables,
             ACT_DISABLE_VERSION_CHECK=1,
+            CACHE=tmp_path / "cache",
             HOME=tmp_path,
             INDEXNOW_KEY=None,
             LIVE=project.host.root,

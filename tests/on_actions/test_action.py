@@ -6,8 +6,9 @@ import shlex
 import pytest
 
 from tests.support.projects import MkDocs
+from tests.support.servers import Reply
 
-ACTION = "OWNER/sitebeacon/plugins/github-action@v1.1.0"
+ACTION = "OWNER/sitebeacon/plugins/github-action@v2.0.0"
 COUNTS = ("added", "changed", "removed", "sent", "pending")
 
 
@@ -95,6 +96,19 @@ def test_a_plugin_under_publish_uses_the_jobs_own_python(make, run_job):
     )
     assert counts(steps["publish"]) == ("success", {"changed": 1, "sent": 1}), log
     assert docs.sent() == {"a/"}
+
+
+def test_the_next_run_sends_what_the_engine_refused(folder, run_job):
+    folder.establish()
+    folder.forget()
+    folder.page("a.html", "<p>Edited.</p>")
+    line = f"sitebeacon build site --site-url {folder.url} && cp -r site/. {folder.host.root}"
+    for reply, outcome in ((Reply(503), "failure"), (None, "success")):
+        folder.engine.reply = reply
+        folder.next_day()
+        _, steps = run_job(folder, step("it", "publish", f"-- sh -c '{line}'"))
+        assert steps["it"]["outcome"] == outcome
+    assert folder.sent() == {"a.html"}
 
 
 def test_inputs_are_data(folder, run_job, tmp_path):

@@ -7,10 +7,9 @@ import subprocess
 import pytest
 
 from tests.support.projects import REPOSITORY, MkDocs
+from tests.support.servers import Reply
 
-PAGES = [
-    (REPOSITORY / "docs" / name).read_text("utf-8") for name in ("deploying.md", "redirects.md")
-]
+PAGES = [(REPOSITORY / "docs" / name).read_text("utf-8") for name in ("deploying.md", "moving.md")]
 EVERY_RECIPE = re.findall(r"```yaml\n# (\S+)\n(.*?)```", "".join(PAGES), re.DOTALL)
 RECIPES = dict(EVERY_RECIPE)
 WORKFLOWS = [name for name in RECIPES if name.startswith(".github")]
@@ -86,6 +85,17 @@ def test_pages_from_an_artifact(docs, act):
     act(docs)
     assert docs.sent() == {"a/"}
     assert ["More." in page for page in seen] == [True]
+
+
+def test_the_next_push_sends_what_the_engine_refused(docs, act):
+    follow(docs, "artifact")
+    docs.engine.reply = Reply(503)
+    with pytest.raises(AssertionError, match="the engine is in trouble"):  # The job fails.
+        act(docs)
+    docs.engine.reply = None
+    docs.next_day()
+    act(docs)
+    assert docs.sent() == {"a/"}
 
 
 def test_a_deployment_that_the_host_built(folder, act):

@@ -5,17 +5,13 @@ import json
 import pytest
 
 from tests.support.projects import Folder
-from tests.support.removals import broken, lines_to_paste, removals
+from tests.support.removals import broken, lines_to_paste, removals, stub
 from tests.support.servers import Reply
 
 NETLIFY = {"NETLIFY": "true", "CONTEXT": "production"}
 CLOUDFLARE = {"CF_PAGES": "1", "CF_PAGES_BRANCH": "main"}
-GITLAB = {"GITLAB_CI": "true", "CI_JOB_NAME": "pages"}
+GITLAB = {"SITEBEACON_HOST": "gitlab"}
 PULL_REQUEST = {"GITHUB_ACTIONS": "true", "GITHUB_EVENT_NAME": "pull_request", "INDEXNOW_KEY": None}
-
-
-def stub(site, file, target):
-    site.write(f"site/{file}", f'<meta http-equiv="Refresh" content="0; URL=\'{target}\'">')
 
 
 def rename(site, old, new):
@@ -42,7 +38,7 @@ def test_each_removal_has_a_class_and_only_some_are_broken(folder):
         /spa* /index.html 200
         """,
     )
-    folder.build("--allow-mass-removal")
+    folder.build("--allow-mass-removal", "--no-redirect-moves")
 
     assert folder.sent() == {f"{name}.html" for name in (*names, "new")}
     assert removals(folder) == {
@@ -66,7 +62,11 @@ def test_each_removal_has_a_class_and_only_some_are_broken(folder):
     }
     assert folder.left_out["stub.html"] == f"it redirects to {folder.url}a.html#part"
     assert f"{folder.url}back.html: redirects in a loop" in folder.last.log
-    assert lines_to_paste(folder.last) == ["/moved.html /new.html 301"]
+    assert lines_to_paste(folder.last) == [
+        "/gone.html / 301",
+        "/moved.html /new.html 301",
+        "/spa.html / 301",
+    ]
 
 
 def test_a_stub_works_although_its_template_doubled_a_slash(folder):
@@ -95,7 +95,7 @@ def test_a_published_redirect_is_remembered_until_it_breaks(folder):
     folder.delete("site/b.html")
     rename(folder, "a.html", "c.html")
     folder.write("site/_redirects", "/to-b /b.html\n")
-    folder.publish()
+    folder.publish("--no-redirect-moves")
     assert broken(folder) == {
         "a.html": "moved -> c.html",
         "b.html": "gone",
@@ -118,18 +118,18 @@ def test_the_manifest_names_no_draft(folder):
     folder.write("sitebeacon.toml", 'exclude = ["private/link*", "private/payroll"]')
     folder.page("private/pay.html", head='<meta name="robots" content="noindex">')
     folder.build()
-    assert folder.manifest["redirects"] == {"b.html": None, "peek": None}
-    for secret in ("plan", "payroll", "private/link"):
+    assert folder.manifest["redirects"] == {"b.html": {"was_page": True}}
+    for secret in ("plan", "peek", "payroll", "private/link"):
         assert secret not in json.dumps(folder.manifest)
 
 
 @pytest.mark.parametrize(
     ("environment", "unlisted"),
-    [(CLOUDFLARE, {"topics/"}), (NETLIFY, {"forced/"}), ({}, {"forced/"}), (GITLAB, set())],
+    [(CLOUDFLARE, {"topics/"}), (NETLIFY, {"forced/"}), ({}, set()), (GITLAB, set())],
 )
 def test_a_rule_unlists_a_page_where_the_host_applies_it(folder, environment, unlisted):
     environment = environment | {"SITEBEACON_SUBMIT": "build"}
-    folder.pages("topics/index", "start/index", "forced/index").establish(**environment)
+    folder.pages("topics/index", "start/index", "forced/index").establish()
     rules = "/topics/ /start/ 301\n/start /start/ 301\n/forced/ /start/ 301!\n/a.html /b.html 3O1!"
     folder.write("site/_redirects", rules)
     assert folder.publish(**environment) == unlisted
@@ -145,7 +145,7 @@ def test_rules_of_a_site_in_a_folder_start_at_the_hosts_root(make):
     site.delete("site/a.html")
     rename(site, "b.html", "c.html")
     site.write("site/_redirects", "/project/a.html /project/\n/b.html /c.html")
-    site.publish()
+    site.publish("--no-redirect-moves")
     assert removals(site) == {"a.html": "redirected -> ", "b.html": "moved -> c.html"}
     assert lines_to_paste(site.last) == ["/project/b.html /project/c.html 301"]
 
@@ -162,11 +162,8 @@ def test_a_noindex_header_unlists_pages_of_this_host_only(folder):
 
 def test_netlify_redirects_to_lower_case(folder):
     folder.pages("DataModel/index", "é/index").establish()
-    assert "lower case" not in folder.last.log
-    log = folder.build(**NETLIFY).log
-    assert f"1 redirect, such as {folder.url}DataModel/. Give those pages lower-case" in log
     rename(folder, "DataModel", "datamodel")
-    assert "lower case" not in folder.build(**NETLIFY).log
+    folder.build(**NETLIFY)
     assert removals(folder) == {"DataModel/": "redirected -> datamodel/"}
 
 
@@ -174,7 +171,7 @@ def test_strip_html_outranks_canonical_links(folder):
     folder.page("a.html", head=f'<link rel="canonical" href="{folder.url}a.html">')
     folder.establish()
     dates = folder.lastmods
-    assert folder.publish("--strip-html") == {"a", "a.html", "b", "b.html"}
+    assert folder.publish("--strip-html") == {"a", "b"}
     assert folder.lastmods == {"": dates[""], "a": dates["a.html"], "b": dates["b.html"]}
     assert "canonical link" in folder.last.log
     assert broken(folder) == {}
@@ -214,14 +211,28 @@ def test_a_pull_request_shows_broken_urls_first_and_as_text(folder, tmp_path):
     folder.page("b.html", "<p>Edited.</p>")
     summary = tmp_path / "summary.md"
     folder.forget()
-    folder.build("--on-broken-url", "fail", status=1, GITHUB_STEP_SUMMARY=summary, **PULL_REQUEST)
+    folder.build(
+        "--on-broken-url",
+        "fail",
+        "--no-redirect-moves",
+        status=1,
+        GITHUB_STEP_SUMMARY=summary,
+        **PULL_REQUEST,
+    )
     text = summary.read_text(encoding="utf-8")
 
     assert folder.cli("status", "site", "--markdown").stdout.strip() == text.strip()
     assert text.index("will stop working") < text.index("b.html")
     assert r"%5Bx%5D(y)%7C%3Cb%3E\*%60&amp;\_.html | moved to" in text
-    assert "```text\n/%5Bx%5D(y)%7C%3Cb%3E%2A%60&_.html /%60%60%60.html 301\n```" in text
+    assert """[redirects]\n"%5Bx%5D(y)%7C%3Cb%3E*%60&_.html" = "%60%60%60.html"\n```""" in text
     assert folder.engine.requests == []
+
+
+def test_a_pull_request_shows_what_will_be_redirected(folder, tmp_path):
+    folder.establish()
+    rename(folder, "a.html", "c.html")
+    folder.build(GITHUB_STEP_SUMMARY=(summary := tmp_path / "summary.md"), **PULL_REQUEST)
+    assert f"| {folder.url}a.html | moved to {folder.url}c.html |" in summary.read_text("utf-8")
 
 
 def test_check_finds_what_the_host_does_with_removed_urls(folder):
@@ -244,4 +255,5 @@ def test_check_finds_what_the_host_does_with_removed_urls(folder):
         "redirect-broken": "/dead.html redirects to /typo.html, which answers 404; "
         "/loop.html redirects in a loop",
         "redirect-ignored": "/ignored.html should redirect, but answers 404",
+        "url-broken": "/gone.html stopped working on 2026-12-26",
     }

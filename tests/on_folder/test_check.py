@@ -40,11 +40,8 @@ def manifest(change):
 def pending(standing):
     def change(edited):
         unsent = edited["events"][0] | {"build": "0" * 16}  # No receipt names this build.
-        edited["owed"].append(
-            {"event": len(edited["events"]), "since": 0, "paths": [""]}
-            | {"standing": standing, "covers_earlier": False}
-        )
-        edited["events"].append(unsent)
+        edited["pages"][""]["pending"] = len(edited["pending"])
+        edited["pending"].append({"event": unsent, "since": 0, "state": standing})
 
     return manifest(change)
 
@@ -93,9 +90,9 @@ FAULTS = [
     ("robots-unreadable", serve("/robots.txt", 500)),
     ("robots-disallows", serve("/robots.txt", 200, b"User-agent: *\nDisallow: /*a.html$")),
     ("robots-no-sitemap", serve("/robots.txt", 404)),
+    ("robots-sitemap-unusable", serve("/robots.txt", 200, b"Sitemap: /sitemap.xml")),
     ("sitemap-missing", serve("/sitemap.xml", 404)),
     ("sitemap-unreadable", serve("/sitemap.xml", 200, b"<urlset>")),
-    ("sitemap-navigation", sitemap("<url><loc>SITE/</loc></url>", "urn:sitebeacon:navigation")),
     ("sitemap-foreign", sitemap("<url><loc>SITE/</loc></url>")),
     ("sitemap-form", sitemap("")),
     ("sitemap-form", sitemap("<url><loc>/a.html</loc></url>")),
@@ -110,7 +107,8 @@ FAULTS = [
     ("page-redirects", page('<meta http-equiv="refresh" content="0; url=b.html">')),
     ("removed-still-served", removed(None)),
     ("redirect-broken", removed(Reply(301, b"", {"Location": "/typo.html"}))),
-    ("redirect-ignored", manifest(lambda edited: edited.update(redirects={"old/": None}))),
+    ("url-broken", removed(Reply(404))),
+    ("redirect-ignored", manifest(lambda edited: edited.update(redirects={"old/": {}}))),
     ("page-noindex", page('<meta name="robots" content="noindex">')),
     ("page-noindex", serve("/a.html", 200, b"", {"X-Robots-Tag": "noindex"})),
     ("page-canonical", page('<link rel="canonical" href="b.html">')),
@@ -133,7 +131,8 @@ def test_a_healthy_site_has_no_findings_and_nothing_is_submitted(site):
 
 
 def test_every_finding_has_a_test():
-    assert {code for code, _ in FAULTS} == set(CODES)
+    in_test_mike = {"no-canonical-version"}
+    assert {code for code, _ in FAULTS} | in_test_mike == set(CODES)
 
 
 @pytest.mark.parametrize(("code", "break_it"), FAULTS, ids=[code for code, _ in FAULTS])

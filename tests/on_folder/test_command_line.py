@@ -56,7 +56,7 @@ def test_later_pages_of_a_listing_are_not_sent_when_entries_shift(folder):
         folder.page(file)
     folder.establish()
     for file in files:
-        folder.page(file, f"<p>New {file}</p>")
+        folder.page(file, f'<h2><a href="/new.html">New {file}</a></h2>')
     assert folder.publish() == {"step/", "step/page/1/", "step/page/2/"}
 
 
@@ -65,7 +65,9 @@ def test_pelicans_later_pages_are_told_from_numbered_tags_by_their_title(folder)
     titles |= {"index.html": "Blog", "index2.html": "Blog - Seite 2", "index3.html": "Photos"}
     for entry in ("old", "new"):
         for file, title in titles.items():
-            folder.write(f"site/{file}", document(title, f"<p>{entry} in {file}</p>"))
+            folder.write(
+                f"site/{file}", document(title, f'<h2><a href="/{entry}/">{file}</a></h2>')
+            )
         sent = folder.establish()
     assert sent == set(titles) - {"tag/a2.html", "index2.html", "index.html"} | {""}
 
@@ -252,7 +254,7 @@ def test_status_does_not_call_a_change_sent_that_was_only_handed_over(folder):
     ("arguments", "warning"),
     [
         (["--key-location", ".well-known/"], ".well-known/, where no page is"),
-        (["--exclude", "a.md"], "not source files: a.md"),
+        (["--exclude", "a.md"], "you probably mean 'a.html'"),
     ],
 )
 def test_a_setting_that_cannot_do_what_was_meant_gets_a_warning(folder, arguments, warning):
@@ -267,7 +269,7 @@ def test_an_empty_sitemap_is_explained_by_the_commonest_reason(make):
 
 
 @pytest.mark.parametrize(("no_color", "is_coloured"), [(None, True), ("1", False)])
-def test_a_terminal_gets_tables_and_progress(folder, no_color, is_coloured):
+def test_a_terminal_gets_progress(folder, no_color, is_coloured):
     pty = pytest.importorskip("pty")
 
     def on_terminal(*arguments):
@@ -294,9 +296,8 @@ def test_a_terminal_gets_tables_and_progress(folder, no_color, is_coloured):
     progress = on_terminal(*folder.command)
     assert "Reading pages" in progress
     assert bool(re.search(r"\x1b\[(\d+;)*3\d[;m]", progress)) == is_coloured
-    assert "s left: " in on_terminal("sitebeacon", "submit", "site", "--max-wait", "4")
-    table = on_terminal("sitebeacon", "submit", "site", "--dry-run")
-    assert re.search(r"URL.*Reason.*\n.*─", table)
+    assert "waiting up to" in on_terminal("sitebeacon", "submit", "site", "--max-wait", "4")
+    assert "a.html\tadded" in on_terminal("sitebeacon", "submit", "site", "--dry-run")
 
 
 def test_ctrl_c_is_clean(folder):
@@ -312,6 +313,7 @@ def test_ctrl_c_is_clean(folder):
 def test_help_version_and_key(folder):
     for command in ("", "build", "submit", "status", "check", "key", "sandbox"):
         assert "Example" in folder.cli(*command.split(), "--help").stdout
+    assert "No such command" in folder.cli("buld", status=2).stderr
     assert __version__ in folder.cli("--version").stdout
     first, second = (folder.cli("key").stdout for _ in range(2))
     assert re.fullmatch(r"[0-9a-f]{32}\n", first)

@@ -154,8 +154,10 @@ def test_a_new_key_holds_urls_until_it_is_live(edited):
 
 
 def test_a_build_without_the_key_warns_and_keeps_the_debt(edited):
+    edited.delete(f"site/{KEY}.txt")
     edited.publish("--submit", "after-deploy", INDEXNOW_KEY=None)
     assert "drops the key file" in edited.last.stderr
+    assert edited.publish() == set()  # The key file is not live again yet.
     assert edited.publish() == {"a.html"}
 
 

@@ -38,13 +38,14 @@ def test_build_folder_reads_the_config_too(site):
     assert site.lastmods.keys() == {""}
 
 
-def test_a_config_for_another_folder_is_not_used_and_a_warning_says_so(site):
+@pytest.mark.parametrize("has_url", [True, False])
+def test_the_config_applies_to_a_folder_that_was_renamed(site, has_url):
+    site.write("docs/a.md", "---\nsitemap: false\n---\n")
     site.output = site.output.rename(site.root / "public")
-    run = site.cli("build", "public", "--site-url", site.url)
-    assert "pass --config mkdocs.yml" in run.stderr
-    assert "b.html" in site.lastmods
-    site.cli("build", "public", "--config", "mkdocs.yml")
-    assert "b.html" not in site.lastmods
+    if not has_url:
+        site.replace("mkdocs.yml", "site_url", "repo_url")
+    site.cli("build", "public", "--site-url", site.url)
+    assert site.lastmods.keys() == {""}
 
 
 def test_a_new_tag_is_a_change_but_starting_to_read_front_matter_is_not(folder):
@@ -76,6 +77,7 @@ def test_diff_without_a_manifest_leaves_out_what_a_build_would(site):
     for name in ("a", "hidden"):
         site.write(f"docs/{name}.md", "---\nsitemap: false\n---\n")
     site.write("site/_redirects", "/moved.html /new.html 301!")
+    site.write("netlify.toml", "")
     pages = site.cli("diff", "--json").json["pages"]
     assert {page["url"].removeprefix(site.url): page["change"] for page in pages} == {
         "a.html": "removed",

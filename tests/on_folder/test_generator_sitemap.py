@@ -109,7 +109,7 @@ DISTRUSTED = {
     "not well-formed XML": lambda site: sitemap(site, "", "a", "c", "d")[:-9],
     "gzip data is damaged": lambda site: gzip.compress(b"")[:10] + b"\xff" * 20,
     "is not a sitemap": lambda site: b"<html>Not found",
-    "gone.xml cannot be read": lambda site: index(site, "gone.xml"),
+    "cannot be read: gone.xml": lambda site: index(site, "gone.xml"),
     "declares a DOCTYPE": lambda site: b'<!DOCTYPE a [<!ENTITY b "c">]><urlset/>',
 }
 
@@ -136,3 +136,16 @@ def test_a_partial_one_gets_a_warning_only_for_pages_that_are_newly_listed(folde
     assert warnings() == []
     folder.pages("e")
     assert "although it omits them: e.html." in warnings()[0]
+
+
+@pytest.mark.parametrize("german", [1, 6])
+def test_a_languages_sitemap_is_read_although_no_index_names_it(folder, german):
+    names = ["de/index", *(f"de/{number}" for number in range(german))]
+    folder.pages(*names, "tags/x", "de/tags/x")
+    folder.write("site/sitemap.xml", sitemap(folder, "", "a.html", "b.html"))
+    folder.write("site/de/sitemap.xml", sitemap(folder, *(f"{name}.html" for name in names)))
+    expected = ALL | {"de/", *(f"{name}.html" for name in names[1:])}
+    for _ in range(2):
+        folder.build("--submit", "never")
+        assert folder.lastmods.keys() == expected
+        assert folder.report["warnings"] == []

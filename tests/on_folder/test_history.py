@@ -68,7 +68,7 @@ def test_a_deploy_that_drops_the_manifest_gets_a_loud_warning(folder):
     assert folder.lastmods == lastmods
 
 
-BOMB = gzip.compress(b" " * 1_000_000) * 300
+BOMB = gzip.compress(b" " * 1_000_000) * 600
 TINY_VALUES = gzip.compress(b"[") + gzip.compress(b'"ab",' * 200_000) * 250
 UNREADABLE = {
     "answers 503": Reply(503),
@@ -80,9 +80,9 @@ UNREADABLE = {
     "not valid JSON": Reply(200, b'{"format": 1, "pag'),
     "not a sitebeacon manifest": Reply(200, b"[" * 100_000),
     "is not a sitebeacon": Reply(200, TINY_VALUES, {"Content-Encoding": "gzip"}),
-    "'site' is missing or malformed": Reply(200, b'{"format": 1, "site": 7}'),
-    "over 256 MB": endless(),
-    "is over 256": Reply(200, BOMB, {"Content-Encoding": "gzip"}),
+    "at `$.site`": Reply(200, b'{"format": 1, "site": 7}'),
+    "over 512 MB": endless(),
+    "is over 512": Reply(200, BOMB, {"Content-Encoding": "gzip"}),
     "redirects more than 5": endless(status=302, headers={"Location": MANIFEST}),
 }
 
@@ -94,6 +94,8 @@ def test_an_unreadable_manifest_makes_every_page_owed_once(folder, why):
     folder.delete("site/b.html")
     folder.host.replies[MANIFEST] = UNREADABLE[why]
     folder.cap_resources()
+    if "over" in why:  # Half a gigabyte may take a while to arrive.
+        folder.env["SITEBEACON_MAX_WAIT"] = "60"
     assert folder.publish() == EVERYTHING
     assert why in folder.last.stderr
     assert "history is unknown" in folder.last.stderr
@@ -137,7 +139,7 @@ def test_on_error_fail_stops_before_sending(folder):
 
 
 def test_a_newer_format_stops_the_build(folder):
-    folder.host.replies[MANIFEST] = Reply(200, b'{"format": 2}')
+    folder.host.replies[MANIFEST] = Reply(200, b'{"format": 3}')
     assert "upgrade sitebeacon" in folder.build(status=1).stderr
     assert not (folder.output / "sitebeacon.json").exists()
 
@@ -226,15 +228,15 @@ def test_previous_may_be_local_or_a_path(folder):
     for previous in ("local", kept):
         folder.build("--previous", previous)
         assert folder.sent() == {"a.html"}
-    assert {request.path for request in folder.host.requests} == {f"/{KEY}.txt"}
+    assert {request.path for request in folder.host.requests} == {f"/{KEY}.txt", "/a.html"}
 
 
-def test_a_manifest_of_another_site_is_not_history(folder):
+def test_a_manifest_for_another_url_leaves_no_page_unsent(folder):
     folder.establish()
     other = folder.manifest | {"site": "http://127.0.0.1:9/old/"}
     folder.host.replies[MANIFEST] = Reply(200, json.dumps(other).encode())
     assert folder.publish() == EVERYTHING
-    assert "is for http://127.0.0.1:9/old/" in folder.last.stderr
+    assert "was at http://127.0.0.1:9/old/" in folder.last.stderr
 
 
 def test_a_url_of_another_host_in_a_manifest_is_never_sent(make):
@@ -243,7 +245,6 @@ def test_a_url_of_another_host_in_a_manifest_is_never_sent(make):
     tampered = folder.manifest
     for path in ("http://127.0.0.2:9/x", "//127.0.0.2:9/x", "../x", "%2E%2E/x", "a b"):
         tampered["pages"][path] = tampered["pages"][""]
-        tampered["owed"][0]["paths"].append(path)
     folder.host.replies["/docs" + MANIFEST] = Reply(200, json.dumps(tampered).encode())
     assert folder.publish() == {""}
     folder.cli("submit", folder.url, "--all")

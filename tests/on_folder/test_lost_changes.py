@@ -243,6 +243,7 @@ def test_check_does_not_advise_sending_what_the_next_build_will_send(folder):
 
 
 def test_a_missing_key_fails_a_production_build_but_does_not_trouble_a_contributor(site):
+    site.delete(f"site/{KEY}.txt")
     run = site.build("--on-error", "fail", status=1, INDEXNOW_KEY=None)
     assert "this build has no key" in run.stderr
     for mode in ("auto", "after-deploy"):

@@ -1,11 +1,14 @@
 """Which removed pages count as moved. A wrong claim is worse than a missed one."""
 
+import re
 import shutil
 
 import pytest
 
+from sitebeacon import limits
 from tests.support.projects import Folder, document
-from tests.support.removals import broken, lines_to_paste, prose, removals
+from tests.support.releases import fetched_pages
+from tests.support.removals import broken, prose, removals
 from tests.support.servers import Reply
 
 
@@ -40,12 +43,11 @@ def test_a_folder_moves_with_its_links_and_keeps_its_dates(site):
     site.publish()
 
     names = ["p0", "p1", "p2", "p3", "p4", "x", "y", "link"]
-    expected = {f"guide/{name}/": f"moved -> docs/manual/{name}/" for name in names}
-    assert removals(site) == broken(site) == expected
+    expected = {f"guide/{name}/": f"redirected -> docs/manual/{name}/" for name in names}
+    assert removals(site) == expected
     kept = {n for n in names if site.lastmods[f"docs/manual/{n}/"] == dates[f"guide/{n}/"]}
     assert kept == set(names) - {"link"}
     assert f"{site.url}guide/* (8 URLs): moved to {site.url}docs/manual/*" in site.last.log
-    assert lines_to_paste(site.last) == ["/guide/* /docs/manual/:splat 301"]
 
 
 def test_pages_that_only_look_alike_are_gone(site):
@@ -95,6 +97,44 @@ def test_pages_that_only_look_alike_are_gone(site):
     assert removals(site) == dict.fromkeys(before, "gone")
 
 
+def test_a_title_tells_apart_pages_that_share_a_template(site):
+    def reports(folder, stamp):
+        for number, name in enumerate(("kite", "sled", "boat")):
+            file = f"{folder}{number}x.html"
+            page(site, file, name.title(), f"{prose('template')} Of the {name}. {prose(stamp, 9)}")
+
+    reports("d", "Monday")
+    site.establish()
+    for file in site.output.glob("d?x.html"):
+        file.unlink()
+    reports("z", "Tuesday")
+    site.publish()
+    assert removals(site) == {f"d{n}x.html": f"redirected -> z{n}x.html" for n in range(3)}
+
+
+def test_a_page_that_cites_its_own_url_or_only_changes_its_ending(site):
+    page(site, "viewer/cite.html", "Cite", f"{prose(1)} Cite as {site.url}viewer/cite.html")
+    page(site, "news.html", "News", "None yet.")
+    site.establish()
+    site.delete("site/viewer/cite.html")
+    site.delete("site/news.html")
+    page(site, "user/cite.html", "Cite", f"{prose(1)} Cite as {site.url}user/cite.html")
+    page(site, "news/index.html", "Latest news", prose(2))
+    site.publish()
+    assert removals(site) == {
+        "viewer/cite.html": "redirected -> user/cite.html",
+        "news.html": "redirected -> news/",
+    }
+
+
+def test_a_build_that_loses_no_page_does_not_import_the_pairing(site):
+    site.establish()
+    site.pages("c").starts_cold = True
+    imports = site.build(PYTHONPROFILEIMPORTTIME=1).stderr
+    assert "sitebeacon.redirects.own" in imports
+    assert not re.search(r"redirects\.(pairing|moves|likeness|renames)", imports)
+
+
 @pytest.fixture
 def edited(site):
     """A site on which four pages were edited as they moved, and one only moved."""
@@ -113,38 +153,52 @@ def edited(site):
 
 
 def pages_fetched(site):
-    return {request.path for request in site.host.requests if request.path.endswith(".html")}
+    return {f"/{path}" for path in fetched_pages(site) if path.endswith(".html")}
 
 
 def test_a_page_that_was_edited_as_it_moved_is_compared_with_the_live_one(edited):
     date = edited.lastmods["same.html"]
     edited.publish()
     assert removals(edited) == {
-        "renamed.html": "moved -> other-name.html",
-        "anew.html": "moved -> all-new.html",
-        "refiled.html": "moved -> docs/refiled.html",
-        "retitled.html": "moved -> new-title.html",
-        "same.html": "moved -> moved.html",
+        "renamed.html": "redirected -> other-name.html",
+        "anew.html": "redirected -> all-new.html",
+        "refiled.html": "redirected -> docs/refiled.html",
+        "retitled.html": "redirected -> new-title.html",
+        "same.html": "redirected -> moved.html",
     }
     assert pages_fetched(edited) == {"/renamed.html", "/refiled.html", "/anew.html"}
     assert edited.lastmods["moved.html"] == date < edited.lastmods["other-name.html"]
 
 
-def test_a_laptop_build_fetches_no_page_and_says_the_same_twice(edited):
-    for _ in range(2):
-        edited.build(CI=None)
-        assert broken(edited) == {
-            "renamed.html": "gone",
-            "refiled.html": "gone",
-            "anew.html": "gone",
-            "retitled.html": "moved -> new-title.html",
-            "same.html": "moved -> moved.html",
-        }
-    assert pages_fetched(edited) == set()
-
-
-def test_a_live_page_from_another_build_is_no_evidence(edited):
-    stale = document("Renamed", f"<p>{prose('renamed')} Stale.</p>")
-    edited.host.replies["/renamed.html"] = Reply(200, stale.encode())
+def test_a_laptop_build_gives_the_verdicts_of_ci(edited):
+    edited.build(CI=None)
+    on_laptop = removals(edited)
+    shutil.rmtree(edited.state_dir)
+    for name in on_laptop:
+        edited.delete(f"site/{name}")
     edited.publish()
-    assert removals(edited)["renamed.html"] == "gone"
+    assert on_laptop == removals(edited)
+    assert broken(edited) == {}
+
+
+def test_a_page_whose_live_copy_cannot_be_read_is_reported_as_not_compared(edited):
+    edited.host.replies["/renamed.html"] = Reply(503)
+    edited.publish()
+    assert broken(edited) == {"renamed.html": "not compared"}
+
+
+def test_a_large_reorganisation_with_new_names_and_titles(site):
+    numbers = range(limits.LIVE_PAGES + 20)
+    for n in numbers:
+        page(site, f"old/p{n:03}x.html", f"Page {n}", prose(n))
+    site.establish()
+    shutil.rmtree(site.output / "old")
+    for n in numbers:
+        page(site, f"s{n % 7}/q{n}x.html", f"Topic {n}", f"In short: {prose(n)}")
+    site.publish(SITEBEACON_MAX_WAIT=60)
+    assert removals(site) == {
+        f"old/p{n:03}x.html": f"redirected -> s{n % 7}/q{n}x.html"
+        if n < limits.LIVE_PAGES
+        else "not compared"
+        for n in numbers
+    }

@@ -117,8 +117,8 @@ def test_input_output_and_options_pass_through(edited):
     assert done.stderr == "err\n"
 
 
-def test_a_command_that_fails_after_its_deploy_sends_nothing_and_loses_nothing(edited):
-    run = publish(edited, f"{build(edited)} && {deploy(edited)} && exit 7", status=7)
+def test_a_command_whose_deploy_fails_sends_nothing_and_loses_nothing(edited):
+    run = publish(edited, f"{build(edited)} && exit 7", status=7)
     assert "nothing sent: sh ended with status 7" in run.stdout
     assert "run: sitebeacon submit" in run.stderr
     assert edited.engine.requests == []
@@ -180,6 +180,7 @@ def test_a_deploy_that_is_too_late_prints_a_command_that_works(edited):
     ],
 )
 def test_a_build_that_may_not_send_leaves_its_changes_pending(edited, env, status, why):
+    edited.delete(f"site/{KEY}.txt")
     assert why in publish(edited, status=status, **env).stdout.splitlines()[-1]
     assert edited.engine.requests == []
-    assert edited.publish() == {"a.html"}
+    assert edited.establish() == {"a.html"}

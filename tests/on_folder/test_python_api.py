@@ -94,9 +94,9 @@ def test_bad_input_raises_an_error_with_the_remedy(tmp_path):
         sitebeacon.build_folder(tmp_path, site_url="localhost")
     with pytest.raises(sitebeacon.SitebeaconError, match="holds no HTML page"):
         sitebeacon.build_folder(tmp_path, site_url=site)
-    with pytest.raises(ValueError, match="kind must be"):
+    with pytest.raises(ValueError, match="kind cannot be"):
         sitebeacon.Page(file="a.html", kind="post")
-    with pytest.raises(ValueError, match="relative to the output folder"):
+    with pytest.raises(ValueError, match="inside the output folder"):
         sitebeacon.Page(file="/srv/site/a.html")
 
 
@@ -136,4 +136,44 @@ def test_what_a_dev_server_imports_is_light(folder):
         print(json.dumps(list(sys.modules)))
         """
     folder.write("serve.py", script)
+    folder.starts_cold = True
     assert not {"lxml", "requests", "rich"} & set(json.loads(folder.run("serve").stdout))
+
+
+def test_a_build_imports_no_code_for_other_commands(folder):
+    script = """\
+        import json, sys
+        from sitebeacon.cli import main
+        main(["build", "site", "--site-url", sys.argv[1]], standalone_mode=False)
+        print(json.dumps(list(sys.modules)))
+        """
+    folder.write("once.py", script)
+    folder.starts_cold = True
+    loaded = json.loads(folder.run("once", folder.url).stdout.splitlines()[-1])
+    unused = {"check", "explain", "cli.submit", "send.submit", "report.markdown", "report.status"}
+    assert not unused & {name.removeprefix("sitebeacon.") for name in loaded}
+
+
+def test_a_file_s_name_is_normalised():
+    assert sitebeacon.Page(file="./guide//a.html").file == "guide/a.html"
+
+
+@pytest.mark.parametrize(
+    "field",
+    [{"file": "../a.html"}, {"file": "a/../../b"}, {"priority": 7}, {"changefreq": "often"}],
+)
+def test_a_wrong_field_of_a_page_is_refused(field):
+    with pytest.raises(sitebeacon.SettingsError, match=f"{next(iter(field))} cannot be"):
+        sitebeacon.Page(**{"file": "a.html"} | field)
+
+
+def test_a_wrong_number_of_workers_is_refused(folder):
+    with pytest.raises(sitebeacon.SettingsError, match="workers cannot be '2'"):
+        sitebeacon.build_folder(
+            folder.output,
+            site_url=folder.url,
+            workers="2",
+            previous="local",
+            submit="never",
+            state_dir=folder.state_dir,
+        )

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from sitebeacon.content.reader import encode_cache, read_cache
 from tests.support.projects import Folder
 from tests.support.servers import Reply
 
@@ -51,17 +52,35 @@ def test_a_new_setting_reaches_unchanged_files(folder, is_new):
     assert set(folder.sitemap("sitemap-news.xml")) == {"a.html"}
 
 
+@pytest.mark.parametrize("is_cut_off", [False, True])
+def test_a_whole_cache_saves_parsing_what_the_manifest_cannot_vouch_for(folder, is_cut_off):
+    folder.page("c.html", head='<link rel=alternate hreflang=fr href="b.html">')
+    folder.establish()
+    (cache,) = folder.state_dir.glob("sites/*/pages.cache")
+    stamp, mark = cache.read_text()[:12], "f" * 40
+    marked = [facts._replace(fingerprint=mark) for facts in read_cache(cache, stamp)]
+    lines = b"".join(encode_cache(marked, stamp)).splitlines(keepends=True)
+    cache.write_bytes(b"".join(lines[:-1] if is_cut_off else lines))
+    folder.build()
+    unparsed = {
+        path for path, row in folder.manifest["pages"].items() if row["fingerprint"] == mark
+    }
+    assert unparsed == (set() if is_cut_off else {"", "a.html", "b.html", "c.html"})
+
+
 def test_a_new_machine_parses_only_what_the_manifest_cannot_vouch_for(folder):
     folder.page("b.html", '<img src="x.png">')
     folder.page("c.html", '<img src="x.png">', '<link rel=alternate hreflang=fr href="b.html">')
     folder.establish()
     marked, mark = folder.manifest, "f" * 40
     for row in marked["pages"].values():
-        row[0] = mark
+        row["fingerprint"] = mark
     folder.host.replies["/sitebeacon.json"] = Reply(200, json.dumps(marked).encode())
     folder.append("site/a.html", "\n")
     folder.publish()
-    unparsed = {path for path, row in folder.manifest["pages"].items() if row[0] == mark}
+    unparsed = {
+        path for path, row in folder.manifest["pages"].items() if row["fingerprint"] == mark
+    }
     assert unparsed == {"", "b.html"}
     assert images_of(folder, "b.html") == ["x.png"]
 
@@ -77,12 +96,12 @@ def test_a_page_s_images_follow_its_edits(folder, is_new):
     assert images_of(folder, "a.html") == ["y.png"]
 
 
-@pytest.mark.parametrize("damaged", [["javascript:x"], ["y.png"], [1], "y.png", None])
+@pytest.mark.parametrize("damaged", [["javascript:x"], ["y.png"]])
 def test_a_page_is_parsed_if_the_manifest_s_images_cannot_be_read(folder, damaged):
     folder.page("a.html", '<img src="x.png">')
     folder.establish()
     manifest = folder.manifest
-    manifest["images"]["a.html"][1] = damaged
+    manifest["pages"]["a.html"]["images"] = damaged
     folder.host.replies["/sitebeacon.json"] = Reply(200, json.dumps(manifest).encode())
     assert folder.publish() == set()
     assert images_of(folder, "a.html") == ["x.png"]
@@ -93,7 +112,7 @@ def test_images_take_only_so_much_of_the_manifest(folder):
         tags = (f'<img src="{"x" * 1900}{number}-{each}.png">' for each in range(1000))
         folder.page(f"p{number}x.html", "".join(tags))
     folder.establish()
-    assert len(folder.manifest["images"]) == 4
+    assert sum("images" in page for page in folder.manifest["pages"].values()) == 4
     before = folder.read("site/sitemap.xml")
     assert folder.publish() == set()
     assert folder.read("site/sitemap.xml") == before
@@ -107,21 +126,20 @@ def test_a_new_menu_entry_costs_no_parsing_and_hides_nothing(folder):
     write("Start", "Old.", "")
     folder.establish()
     marked, mark = folder.manifest, "f" * 40
-    marked["pages"][""][0] = mark
+    marked["pages"][""]["fingerprint"] = mark
     folder.host.replies["/sitebeacon.json"] = Reply(200, json.dumps(marked).encode())
     write("Start Shop", "New.", '<meta name="robots" content="noindex">')
     assert folder.publish() == {"a.html", "b.html"}
-    assert folder.manifest["pages"][""][0] == mark
+    assert folder.manifest["pages"][""]["fingerprint"] == mark
 
 
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
 def test_workers_exit_when_their_parent_is_killed(name):
     program = """if True:
         import time
-        from sitebeacon.content.workers import for_pages
-        with for_pages(10_000, 2) as workers:
-            for _ in workers.map(time.sleep, [0, 60, 60]):
-                print("working", flush=True)
+        from sitebeacon.content.workers import spread
+        for _ in spread(time.sleep, [0, 60, 60], 2):
+            print("working", flush=True)
         """
     with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as parent:
         assert parent.stdout.readline().strip() == b"working"
@@ -132,15 +150,14 @@ def test_workers_exit_when_their_parent_is_killed(name):
 
 def test_the_parent_does_the_work_of_workers_that_die():
     program = """if True:
-        import functools, os
-        from sitebeacon.content.workers import for_pages
+        import os
+        from sitebeacon.content.workers import spread
         only_here = f"os.getpid() == {os.getpid()} or os._exit(1)"
         task = f"(lambda os: {only_here})(__import__('os'))"
-        with for_pages(10_000, 2) as workers:
-            print(workers.start(functools.partial(eval, task))(), *workers.map(eval, [task, "2"]))
+        print(*spread(eval, [task, "2"], 2))
         """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
-    assert done.stdout.split() == [b"True", b"True", b"2"]
+    assert done.stdout.split() == [b"True", b"2"]
 
 
 def test_a_site_large_enough_for_workers(make):

@@ -186,3 +186,45 @@ def test_an_index_gives_each_part_its_newest_date(tmp_path, validate):
         None,
     ]
     validate(tmp_path / "sitemap.xml")
+
+
+def test_a_first_chapter_that_is_copied_to_the_index_is_listed_once(folder):
+    folder.write("site/intro.html", folder.read("site/index.html"))
+    folder.write("site/twin.html", folder.read("site/a.html"))
+    assert folder.establish() == {"", "a.html", "b.html", "twin.html"}
+    assert folder.left_out["intro.html"] == f"it is a copy, byte for byte, of {folder.url}"
+
+
+@pytest.mark.parametrize("path", ["author/ann.html", "posts/"])
+def test_a_listing_with_the_same_entries_as_the_home_page_is_listed(folder, path):
+    file = path if path.endswith(".html") else f"{path}index.html"
+    folder.write(f"site/{file}", folder.read("site/index.html"))
+    assert folder.establish() == {"", "a.html", "b.html", path}
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "/sitemap.xml",
+        "sitemap.xml",
+        "example.org/sitemap.xml",
+        "http://localhost:1313/sitemap.xml",
+        "{{ SITEURL }}/sitemap.xml",
+    ],
+)
+def test_a_sitemap_line_that_engines_cannot_use_is_found_and_corrected(folder, link):
+    text = "User-agent: *\r\nSitemap: {} # ours\r\nSitemap: https://cdn.example.org/sitemap.xml\r\n"
+    folder.write("site/robots.txt", text.format(link).encode())
+    folder.establish()
+    built = (folder.output / "robots.txt").read_bytes().decode()
+    assert built == text.format(f"{folder.url}sitemap.xml")
+    folder.cli("check", folder.url)
+    (folder.host.root / "robots.txt").write_text(text.format(link), encoding="utf-8")
+    assert "[robots-sitemap-unusable]" in folder.cli("check", folder.url, status=1).stdout
+
+
+def test_hidden_listings_draw_no_warning_however_many_they_are(folder):
+    for name in ("2021", "2021/03", "2021/Mar/04", "2022", "tag/a", "notes"):
+        folder.page(f"{name}/index.html", head='<meta name="robots" content="noindex">')
+    folder.pages("notes/first").build()
+    assert folder.report["warnings"] == []

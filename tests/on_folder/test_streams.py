@@ -30,5 +30,6 @@ def test_a_broken_output_ends_cleanly_and_loses_nothing(folder, redirection, sta
 
 
 def test_ctrl_c_while_the_command_loads(folder):
+    folder.starts_cold = True
     folder.write("click.py", "import signal; signal.raise_signal(signal.SIGINT)")
     assert folder.build(status=130).stderr == "sitebeacon: interrupted\n"

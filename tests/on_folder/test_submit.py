@@ -198,7 +198,7 @@ def test_declining_to_send_for_a_live_production_build_is_a_failure(built):
         (["site", "--url", ""], "expected a URL"),
         (["site", "--endpoint", f"127.0.0.1/?key={KEY}"], "key=<key>"),
         (["site", "--commit", "main"], "expected a commit's hash"),
-        (["site", "--all", "--url", "a"], "drop --since and --all"),
+        (["site", "--all", "--url", "a"], "Drop --since, --all"),
     ],
 )
 def test_bad_usage(built, arguments, message):

@@ -1,5 +1,7 @@
 """The command tells a theme's edit from an author's, and says when most of a site is left out."""
 
+import pytest
+
 NAMES = ("index", "a", "b", "c", "d")
 
 
@@ -32,6 +34,13 @@ def test_a_rule_that_leaves_out_most_of_the_site_is_named(folder):
     assert "its canonical URL is http://localhost/" in warning
 
 
+def test_copies_of_source_code_may_outnumber_the_pages(folder):
+    folder.pages(*(f"_modules/{name}" for name in "cdefg")).establish()
+    folder.publish()
+    assert len(folder.left_out) == 5
+    assert folder.report["warnings"] == []
+
+
 def test_the_owners_own_exclusions_are_mentioned_once(folder):
     folder.establish()
     flags = ("--exclude", "a.html", "--exclude", "b.html")
@@ -52,3 +61,128 @@ def test_redirect_stubs_are_mentioned_only_when_they_become_most_of_the_site(fol
     redirect("d")
     folder.publish()
     assert folder.report["warnings"] == []
+
+
+@pytest.mark.parametrize("wrapper", ["<main>{}</main>", '<div class="c">{}</div>', "{}"])
+def test_an_edit_cannot_hide_in_text_that_every_page_has(folder, wrapper):
+    def write(name, text):
+        folder.write(
+            f"site/{name}.html",
+            wrapper.format(f'<h1>{name}</h1><div class="t"><p>{text}</p></div>'),
+        )
+
+    for name in ("index", *"abcdefghijk"):
+        write(name, "The same on every page.")
+    folder.establish()
+    write("a", "The same on every page. More.")
+    write("b", "The same page.")
+    write("c", "On every page the same.")
+    write("d", "The same on every page!")
+    assert folder.publish() == {"a.html", "b.html", "c.html", "d.html"}
+
+
+@pytest.mark.parametrize(
+    "box",
+    [
+        '<div class="buy">Price: {number} EUR <a href="/buy/{name}/">Buy</a></div>',
+        '<div class="when">When: {number} March <a href="/{name}.ics">Calendar</a></div>',
+        '<p class="source">Source: <a href="/{name}-{number}.zip">{name}-{number}.zip</a></p>',
+    ],
+)
+@pytest.mark.parametrize("wrapper", ["<main><article>{}</article></main>", "<div>{}</div>"])
+def test_an_edit_cannot_hide_in_a_box_that_every_page_has(folder, wrapper, box):
+    def write(name, number):
+        content = f"<h1>{name}</h1><p>All about {name}.</p>{box.format(name=name, number=number)}"
+        folder.write(f"site/{name}.html", wrapper.format(content))
+
+    for number, name in enumerate(("index", "a", "b", "cat", "dog"), 10):
+        write(name, number)
+    folder.establish()
+    write("cat", 27)
+    assert folder.publish() == {"cat.html"}
+
+
+TWELVE = ("index", *(f"item-{letter}" for letter in "abcdefghijk"))
+
+
+def write_shop(folder, box, names=TWELVE):
+    for name in names:
+        prose = f"<p>All about {name}.</p>"
+        folder.page(f"{name}.html", box.replace("PROSE", prose))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('PROSE<div class="stock">In stock</div>', 'PROSE<div class="stock">Sold out</div>'),
+        ("PROSE", '<div class="banner">Cancelled</div>PROSE'),
+        ('PROSE<div class="price">199 kr</div>', 'PROSE<div class="price">249 kr</div>'),
+        (
+            '<div class="a">PROSE</div><div class="b"><p>So.</p></div><div class="c">PROSE</div>',
+            f'<div class="a">PROSE</div><div class="b"><p>So.{" more" * 80}</p></div>'
+            '<div class="c">PROSE</div>',
+        ),
+    ],
+    ids=["stock", "banner", "price", "section"],
+)
+def test_the_same_edit_to_three_pages_of_twelve_is_sent(folder, old, new):
+    write_shop(folder, old)
+    folder.establish()
+    write_shop(folder, new, TWELVE[1:4])
+    assert folder.publish() == {f"{name}.html" for name in TWELVE[1:4]}
+
+
+def test_an_edit_to_one_page_is_sent_whatever_its_box_is_called(folder):
+    boxes = [
+        '<div class="has-related-posts"><p>It holds N litres.</p></div>',
+        '<div class="last-updated">It holds N litres.</div>',
+        '<div role="complementary"><p>It holds N litres.</p></div>',
+        '<ul class="nav nav-pills"><li><a href="/tool-N.zip">Download</a></li></ul>',
+        '<article><p>Text.</p><footer>Corrected to N. <a href="/c/">More</a></footer></article>',
+        '<div class="card"><h3><a href="/soup/">Soup</a></h3><span>N0 min</span></div>',
+        "<button>Plan N</button>",
+        "<p>The novel stays under copyright until 203N</p>",
+    ]
+
+    def write(number):
+        for name, box in zip(TWELVE[1:], boxes, strict=False):
+            write_shop(folder, "PROSE" + box.replace("N", number), [name])
+
+    write("1")
+    folder.establish()
+    write("2")
+    assert folder.publish() == {f"{name}.html" for name in TWELVE[1 : len(boxes) + 1]}
+
+
+def test_the_second_half_of_an_article_is_sent_and_a_listings_second_page_is_not(folder):
+    def write(word):
+        entry = f'<article><h2><a href="/{word}.html">{word}</a></h2><p>A teaser.</p></article>'
+        for name, second in (("story", f"<p>It ended in {word}.</p>"), ("blog", entry)):
+            folder.page(f"{name}/index.html")
+            folder.page(f"{name}/page/2/index.html", second)
+
+    write("rain")
+    folder.establish()
+    write("snow")
+    assert folder.publish() == {"story/page/2/"}
+
+
+def test_the_summary_and_status_count_the_pages_that_were_held_back(folder):
+    write_shop(folder, 'PROSE<div class="made">Made with love</div>')
+    folder.establish()
+    write_shop(folder, 'PROSE<div class="made">Made with care</div>')
+    folder.replace("site/item-a.html", "All about", "Little about")
+    assert folder.publish() == {"item-a.html"}
+    assert "11 pages held back" in folder.last.log
+    shown = folder.cli("status", "site").stdout
+    assert "11 pages held back" in shown
+    command = shown.partition("To send one: sitebeacon ")[2].splitlines()[0].split()
+    folder.cli(*command)
+    assert folder.sent() == {command[-1].removeprefix(folder.url)}
+    assert (
+        "taken for a change of theme"
+        in folder.cli("status", "site", "--url", f"{folder.url}item-b.html").stdout
+    )
+    assert f"{folder.url}item-b.html" in folder.report["held_back"]
+    folder.publish()
+    assert "held back" not in folder.last.log

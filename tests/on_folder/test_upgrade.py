@@ -1,7 +1,5 @@
 """A change of method sends the edit that comes with it, and nothing else. 1.0 is the real one."""
 
-import json
-
 import pytest
 
 from sitebeacon import limits
@@ -60,7 +58,7 @@ def redated(site):
 def test_an_upgrade_sends_the_edit_alone_and_keeps_every_date(request, fixture):
     site = request.getfixturevalue(fixture)
     assert site.publish() == redated(site) == {"buoys.html"}
-    assert site.reasons == {"buoys.html": "changed: text"}
+    assert site.reasons["buoys.html"].startswith("changed: text")
     assert "warning" not in site.last.log
 
     site.host.requests.clear()
@@ -118,44 +116,6 @@ def test_a_build_that_is_deployed_without_sending_leaves_the_edit_pending(unlike
     assert redated(unlike) <= {"buoys.html"}
 
 
-def test_a_trial_by_1_0_does_not_swallow_an_edit_to_an_upgraded_site(site, release_1_0):
-    site.publish()
-    site.dates = site.lastmods
-    site.next_day()
-    write_site(site, edited={"buoys", "charts"})
-    with release_1_0.installed_in(site):
-        site.build(**LAPTOP)
-    write_site(site, NAMES[:3], edited={"buoys", "charts"})
-    site.build()
-    assert site.sent() == redated(site) == {"charts.html"}
-
-
-def test_an_edit_that_1_0_deploys_between_two_builds_is_sent(site, release_1_0):
-    site.publish()
-    site.dates = site.lastmods
-    site.next_day()
-    write_site(site, edited={"buoys", "charts"})
-    with release_1_0.installed_in(site):
-        site.build("--state-dir", "laptop", **LAPTOP)
-    site.deploy()
-    write_site(site, NAMES[:3], edited={"buoys", "charts", "depths"})
-    site.build()
-    assert site.sent() == redated(site) == {"charts.html", "depths.html"}
-
-
-@pytest.mark.parametrize("previous", ["live", "local"])
-def test_1_0_sends_what_todays_code_left_pending(site, release_1_0, previous):
-    site.pages("eddies").delete("site/depths.html")
-    site.engine.reply = Reply(503)
-    site.publish()
-    dates, site.engine.reply = site.lastmods, None
-    site.next_day()
-    with release_1_0.installed_in(site):
-        site.build("--previous", previous)
-    assert site.sent() == {"buoys.html", "depths.html", "eddies.html"}
-    assert site.lastmods == dates
-
-
 BAD_PAGES = {
     "slow": silent,
     "huge": endless(b"<p>"),
@@ -193,19 +153,17 @@ def test_a_host_that_rewrites_pages_hides_no_edit(unlike, old, new, expected):
     assert redated(unlike) <= {"buoys.html"}
 
 
-def test_past_the_cap_the_likeliest_edit_is_still_found(folder):
-    names = [f"p{n}" for n in range(limits.LIVE_PAGES + 10)]
-    folder.pages(*names).establish()
-    manifest = json.loads((live := folder.host.root / "sitebeacon.json").read_bytes())
-    manifest["method"]["algorithm"] = 0
-    for row in manifest["pages"].values():
-        row[0] = "0" * 8 + row[0][8:]
-    live.write_text(json.dumps(manifest), encoding="utf-8")
-    folder.page("p7.html", "<p>Edited.</p>")
-    for name in names:
-        folder.replace(f"site/{name}.html", "<body>", "<body><nav>A menu</nav>")
-    folder.host.requests.clear()
-    assert folder.publish("--max-wait", "120") == {"p7.html"}
-    assert len(fetched_pages(folder)) == limits.LIVE_PAGES
-    assert "a new baseline is taken for 10 pages" in folder.last.stderr
-    assert "sitebeacon submit --url" in folder.last.stderr
+def test_an_upgrade_of_a_large_site_whose_files_all_differ(make, release):
+    def write(built, edited=()):
+        for number in range(limits.LIVE_PAGES + 150):
+            cells = ("", "yes") if number in edited else ("yes", "")
+            table = "<table><tr><td>{}<td>{}</table>".format(*cells)
+            site.page(f"p{number}x.html", f"<p>On {number}.</p>{table}<!-- {built} -->")
+
+    site = make(Folder)
+    write("Monday")
+    with release.installed_in(site):
+        site.establish()
+    write("Tuesday", edited=(7, 640))
+    assert site.publish("--max-wait", "300") == {"p7x.html", "p640x.html"}
+    assert "warning" not in site.last.log

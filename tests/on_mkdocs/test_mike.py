@@ -3,8 +3,6 @@
 import pytest
 
 from tests.support.mike_project import Mike
-from tests.support.projects import KEY
-from tests.support.servers import Reply
 
 
 def within(folder, *paths):
@@ -30,14 +28,15 @@ def test_each_version_is_a_site_of_its_own(docs):
     assert docs.publish("deploy", "-u", "2.0", "latest") == within("2.0", "", "a/", "b/", "new/")
     assert docs.publish("deploy", "dev") == within("dev", "", "a/", "b/", "new/")
     for url in ("", "latest/"):
-        assert docs.cli("check", docs.url + url, "--json").json["site"] == docs.url + "2.0/"
+        assert (
+            docs.cli("check", docs.url + url, "--json", status=None).json["site"]
+            == docs.url + "2.0/"
+        )
 
     assert docs.publish("alias", "-u", "1.0", "latest") == set()
-    assert docs.publish("delete", "dev") == set()
-    assert "the key file was deleted with them" in docs.last.log
-
-    docs.host.replies[f"/{KEY}.txt"] = Reply(200, KEY.encode())
-    assert docs.publish("delete", "2.0") == within("2.0", "", "a/", "b/", "new/")
+    assert "lacks these pages, so their URLs stop working" in docs.last.log
+    assert docs.publish("delete", "dev") == within("dev", "", "a/", "b/", "new/")
+    assert "no-canonical-version" in docs.cli("check", docs.url, status=None).stdout
 
 
 def test_only_the_canonical_version_is_listed_and_sent(docs):
@@ -52,13 +51,12 @@ def test_only_the_canonical_version_is_listed_and_sent(docs):
     docs.append("docs/b.md", "Mended in 1.0.\n")
     assert docs.publish("deploy", "1.0") == set()
     for url in ("", "2.0/", "dev/"):
-        found = docs.cli("check", docs.url + url, "--json").json
+        found = docs.cli("check", docs.url + url, "--json", status=None).json
         assert (found["site"], found["sampled"]) == (docs.url + "latest/", 4)
 
     moved_back = within("latest", "a/", "b/", "new/", "old/")
     assert docs.publish("alias", "-u", "1.0", "latest") == moved_back
-    assert "has no sitemap until" in docs.last.log
-    assert "sitemap-navigation" in docs.cli("check", docs.url).stdout
+    assert "1 fault, 0 notes; 4 pages" in docs.cli("check", docs.url, status=1).stdout  # new/
     docs.append("docs/index.md", "We have gone back to 1.0.\n")
     assert docs.publish("deploy", "1.0") == {"latest/"}
     assert docs.publish("delete", "dev", "2.0") == set()
@@ -92,8 +90,3 @@ def test_a_move_that_is_not_sent_gives_a_command_that_sends_it(docs):
     docs.git("push", "-q", "origin", "gh-pages")
     docs.cli(*replay)
     assert docs.sent() >= within("latest", "a/", "new/", "old/")
-
-
-def test_an_alias_of_redirects_leaves_the_pages_at_the_versions_own_url(docs):
-    docs.prepare(canonical_version="latest", alias_type="redirect")
-    assert docs.publish("deploy", "1.0", "latest") == within("1.0", "", "a/", "b/", "old/")

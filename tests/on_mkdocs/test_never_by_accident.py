@@ -7,7 +7,6 @@ import socket
 import pytest
 import requests
 
-from tests.support.projects import KEY
 from tests.support.servers import Reply
 
 
@@ -102,19 +101,9 @@ def test_removals_are_held_when_the_build_logged_an_error(edited):
     assert edited.publish() == {"b/"}
 
 
-@pytest.mark.parametrize(
-    ("config", "message"),
-    [
-        ({"site_url": None}, "site_url in mkdocs.yml is not set"),
-        ({"settings": {"key": 12345678}}, "Put it in quotes"),
-        ({"settings": {"key": KEY + "!"}}, "8 to 128 letters"),
-        ({"settings": {"exlude": []}}, "Did you mean 'exclude'?"),
-        ({"settings": {"content_selector": "div[["}}, "expected a CSS selector"),
-    ],
-)
-def test_a_bad_setting_stops_the_build_with_the_remedy(docs, config, message):
-    docs.configure(**config)
-    assert docs.build(status=1).log.count(message) == 1
+def test_a_missing_site_url_stops_the_build_with_the_remedy(docs):
+    docs.configure(site_url=None)
+    assert docs.build(status=1).log.count("site_url in mkdocs.yml is not set") == 1
     assert not docs.output.exists()
     assert docs.engine.requests == []
 
@@ -122,3 +111,11 @@ def test_a_bad_setting_stops_the_build_with_the_remedy(docs, config, message):
 def test_enabled_false_turns_it_off(docs):
     docs.configure(settings={"enabled": False}, site_url=None)
     assert "sitebeacon:" not in docs.build().log
+
+
+def test_status_promises_no_sending_after_a_failed_strict_build(edited):
+    edited.append("docs/a.md", "[broken](nowhere.md)\n")
+    edited.build("--strict", status=1, SITEBEACON_SUBMIT="after-deploy")
+    shown = edited.cli("status").stdout
+    assert "pending: the build failed" in shown
+    assert "sitebeacon submit" not in shown

@@ -1,9 +1,7 @@
-"""Moves under MkDocs: the lines that the log offers are pasted, and must then work."""
-
-import yaml
+"""Moves under MkDocs: whole folders, other plugins' stubs and the host's file."""
 
 from tests.support.projects import MkDocs
-from tests.support.removals import broken, lines_to_paste, prose, removals
+from tests.support.removals import broken, prose, removals, visit
 
 
 def rename(docs, old, new):
@@ -11,7 +9,7 @@ def rename(docs, old, new):
     (docs.root / "docs" / old).rename(docs.root / "docs" / new)
 
 
-def test_a_moved_folder_fails_the_build_until_its_redirects_are_pasted(docs):
+def test_a_moved_folder_keeps_its_urls_and_its_dates(docs):
     docs.configure(settings={"on_broken_url": "fail"})
     docs.write("docs/guide/README.md", "# Guide\n\nStart with [this](a%20b.md), or [A](../a.md).")
     docs.write("docs/guide/a b.md", "# Step\n\n![Map](map.svg) Back to the [guide](README.md).")
@@ -23,16 +21,9 @@ def test_a_moved_folder_fails_the_build_until_its_redirects_are_pasted(docs):
     docs.replace("docs/docs/manual/README.md", "../a.md", "../../a.md")
     docs.append("docs/docs/manual/long.md", "\n\nOne more sentence.")
 
-    run = docs.build("--strict", status=1)
     pages = ("", "a%20b/", "long/")
-    assert broken(docs) == {f"guide/{page}": f"moved -> docs/manual/{page}" for page in pages}
-    assert docs.sent() == set()
-
-    assert "Add to plugins in mkdocs.yml, after `pip install mkdocs-redirects`:" in run.log
-    (plugin,) = yaml.safe_load("\n".join(lines_to_paste(run)))
-    maps = plugin["redirects"]["redirect_maps"]
-    assert maps["guide/index.md"] == "docs/manual/README.md"
-    docs.configure(plugin, settings={"on_broken_url": "fail"})
+    maps = {"guide/index.md": "docs/manual/README.md"}
+    docs.configure({"redirects": {"redirect_maps": maps}}, settings={"on_broken_url": "fail"})
     assert len(docs.publish("--strict")) == 6
     assert removals(docs) == {
         f"guide/{page}": f"redirected -> docs/manual/{page}" for page in pages
@@ -42,13 +33,6 @@ def test_a_moved_folder_fails_the_build_until_its_redirects_are_pasted(docs):
         page for page in pages if docs.lastmods[f"docs/manual/{page}"] == dates[f"guide/{page}"]
     }
     assert kept == {"", "a%20b/"}
-
-    assert maps["guide/a b.md"] == "docs/manual/a b.md"
-    del maps["guide/index.md"]
-    docs.configure({"redirects": {"redirect_maps": maps}})
-    run = docs.build()
-    assert broken(docs) == {"guide/": "redirect dropped -> docs/manual/"}
-    assert list(map(str.strip, lines_to_paste(run))) == ["guide/index.md: docs/manual/README.md"]
 
 
 def test_strip_html_is_a_setting_of_the_plugin(make):
@@ -61,15 +45,12 @@ def test_strip_html_is_a_setting_of_the_plugin(make):
 def test_the_hosts_file_is_found_among_the_docs(docs):
     docs.establish()
     docs.delete("docs/a.md")
-    docs.write("docs/_redirects", "/a /b/ 301")
+    docs.write("docs/_redirects", "/a/ /b/ 301")
     assert docs.publish() == {"a/"}
     assert removals(docs) == {"a/": "redirected -> b/"}
 
 
-def test_turning_directory_urls_on_needs_stubs_that_the_plugin_cannot_write(docs):
+def test_turning_directory_urls_on_keeps_the_old_urls(docs):
     docs.configure(use_directory_urls=False).establish()
-    run = docs.configure().build()
-    assert broken(docs) == {"a.html": "moved -> a/", "b.html": "moved -> b/"}
-    assert removals(docs)["index.html"] == "unlisted"
-    stub = f'<meta http-equiv="refresh" content="0; url={docs.url}a/">'
-    assert list(map(str.strip, lines_to_paste(run)[:2])) == ["<!-- a.html -->", stub]
+    docs.configure().publish()
+    assert (broken(docs), visit(docs, "a.html")) == ({}, ["a.html", "a/"])

@@ -28,3 +28,19 @@ def test_a_first_page_is_listed_where_its_pagination_pattern_puts_it(blog):
     assert "tag/t0/" in listed
     for path in listed:
         assert (blog.output / path).is_file() or (blog.output / path / "index.html").is_file()
+
+
+def test_date_archives_that_are_noindex_draw_no_warning(blog):
+    blog.write(
+        "templates/period_archives.html",
+        '<html><head><meta name="robots" content="noindex"></head><body>{{ period }}</body></html>',
+    )
+    for year in range(2010, 2020):
+        blog.post(f"p{year}", date=f"{year}-03-04")
+    periods = {"YEAR": "%Y", "MONTH": "%Y-%m", "DAY": "%Y-%m-%d"}
+    archives = {
+        f"{name}_ARCHIVE_SAVE_AS": f"on-{{date:{form}}}.html" for name, form in periods.items()
+    }
+    blog.configure(THEME_TEMPLATES_OVERRIDES=["templates"], **archives).build()
+    assert sum("noindex" in why for why in blog.left_out.values()) > len(blog.sitemap())
+    assert blog.report["warnings"] == []

@@ -124,7 +124,7 @@ def test_a_build_that_finds_no_content_is_not_a_mass_deletion(blog):
     blog.establish()
     blog.write("empty/.keep", "")
     assert not blog.publish("empty") - {"", "archives.html", "categories.html"}
-    assert "allow_mass_removal" in blog.last.log
+    assert "SITEBEACON_ALLOW_MASS_REMOVAL=true" in blog.last.log
 
 
 def test_it_is_inert_without_its_setting_and_quiet_without_a_site_url(blog):
@@ -138,8 +138,6 @@ def test_it_is_inert_without_its_setting_and_quiet_without_a_site_url(blog):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"SITEBEACON": {"sumbit": "never"}}, "Did you mean 'submit'?"),
-        ({"SITEBEACON": {"key": "short"}}, "8 to 128"),
         ({"SITEBEACON_SUBMIT": "never"}, "Write SITEBEACON = {'submit': ...}"),
         ({"SITEBEACON": True}, "must be a mapping"),
         ({"SITEURL": "example.org"}, "SITEURL cannot be 'example.org'"),
@@ -147,7 +145,7 @@ def test_it_is_inert_without_its_setting_and_quiet_without_a_site_url(blog):
         ({"SITEMAP": {"priorities": {"articles": 7}}}, "from 0 to 1"),
     ],
 )
-def test_a_bad_setting_stops_the_build_with_the_remedy(blog, settings, message):
+def test_a_mistake_in_pelicanconf_stops_the_build_with_the_remedy(blog, settings, message):
     blog.configure(**settings)
     assert message in blog.build(status=2).log
     assert not blog.output.exists()

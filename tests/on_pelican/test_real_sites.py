@@ -115,7 +115,7 @@ def test_static_files_and_template_pages(blog):
     blog.configure(**settings)
     others = {"files/menu.pdf", "files/raw.html", "t/"}
     assert blog.establish() == {"", "a.html", "b.html", *others}
-    blog.configure(MENUITEMS=[("Shop", "/shop")], SITENAME="New", **settings)
+    blog.configure(MENUITEMS=[("Shop", "/shop")], **settings)
     assert blog.publish() == set()
     blog.write("content/files/menu.pdf", b"%PDF-2")
     blog.replace("content/files/raw.html", "Old", "New")

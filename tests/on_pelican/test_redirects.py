@@ -1,44 +1,51 @@
-"""Moves under Pelican: the lines that the log offers are pasted, and must then work."""
+"""Moves under Pelican, which leaves old files in its output unless it is told otherwise."""
 
-from tests.support.removals import broken, lines_to_paste, prose, removals
+from tests.support.removals import broken, prose, removals, visit
 
 
-def test_a_new_slug_is_a_move_until_pelican_redirect_covers_it(blog):
+def test_a_stub_of_pelican_redirect_is_read_and_left_alone(blog):
     blog.post("rye", prose(1), tags="bread")
     blog.establish()
-    date = blog.lastmods["rye.html"]
-    blog.post("rye", prose(1), slug="rye-bread", tags="baking")
-    blog.post("b", status="draft")
-    run = blog.build(CI=None)
-    assert broken(blog) == {
-        "rye.html": "moved -> rye-bread.html",
-        "tag/bread.html": "gone",
-        "b.html": "gone",
-    }
-    assert lines_to_paste(run) == ["# rye.md", "original_url: rye.html"]
-
-    blog.configure(PLUGINS=["pelican_redirect", "sitebeacon"], SITEBEACON={"retired": ["b.html"]})
-    blog.post("rye", prose(1), slug="rye-bread", tags="bread", original_url="rye.html")
+    blog.configure(PLUGINS=["pelican_redirect", "sitebeacon"])
+    blog.post("rye", prose(1), slug="rye-bread", tags="baking", original_url="rye.html")
     blog.publish()
-    assert removals(blog) == {"rye.html": "redirected -> rye-bread.html", "b.html": "gone"}
-    assert broken(blog) == {}
-    assert blog.lastmods["rye-bread.html"] == date
-
-    blog.post("rye", prose(1), slug="rye-bread", tags="bread")
-    blog.build()
-    assert broken(blog) == {"rye.html": "redirect dropped -> rye-bread.html"}
+    assert removals(blog) == {"rye.html": "redirected -> rye-bread.html", "tag/bread.html": "gone"}
+    assert "sitebeacon" not in blog.read("output/rye.html")
 
 
-def test_a_move_in_an_uncleaned_folder_gets_its_redirect(blog):
+def test_in_a_folder_that_is_not_cleaned_the_old_slug_redirects_and_stale_pages_are_named(blog):
     blog.configure(DELETE_OUTPUT_DIRECTORY=False).post("rye", prose(1))
     blog.establish()
     blog.post("rye", prose(1), slug="rye-bread")
-    run = blog.build(CI=None)
-    assert broken(blog) == {}
-    assert "after `pip install pelican-redirect`" in run.log
-    assert lines_to_paste(run) == ["# rye.md", "original_url: rye.html"]
+    blog.delete("content/a.md")
+    blog.post("b", status="draft")
+    for _ in range(2):
+        blog.publish()
+        assert "will be deployed: a.html, b.html." in blog.last.log
+        assert visit(blog, "rye.html") == ["rye.html", "rye-bread.html"]
+        blog.next_day(40)
+    assert "a.html was removed, but its file" in blog.cli("check", blog.url, status=1).stdout
+    assert blog.configure().publish() == {"a.html", "b.html"}  # Only now do they answer 404.
+    assert broken(blog) == {"a.html": "gone", "b.html": "gone"}
+    assert visit(blog, "rye.html") == ["rye.html", "rye-bread.html"]
+    assert blog.publish() == set()
 
-    blog.configure(DELETE_OUTPUT_DIRECTORY=False, PLUGINS=["pelican_redirect", "sitebeacon"])
-    blog.post("rye", prose(1), slug="rye-bread", original_url="rye.html")
-    blog.build(CI=None)
-    assert blog.report["warnings"] == []
+
+def test_the_remedy_names_the_file_that_holds_the_settings(blog):
+    blog.establish()
+    blog.delete("content/a.md")
+    imported = "import sys\nsys.path.append('.')\nfrom pelicanconf import *\n"
+    for file, own in (("pelicanconf.py", ""), ("publishconf.py", "SITEBEACON = {}\n")):
+        blog.write("publishconf.py", imported + own)
+        assert f"`SITEBEACON = {{...}}` in {file}:" in blog.build("-s", "publishconf.py").log
+
+
+def test_an_old_file_that_was_altered_is_not_replaced(blog):
+    blog.configure(DELETE_OUTPUT_DIRECTORY=False).post("rye", prose(1))
+    blog.establish()
+    blog.append("output/rye.html", "<p>A note of my own.</p>")
+    blog.post("rye", prose(1), slug="rye-bread")
+    blog.publish()
+    assert "A note of my own" in blog.read("output/rye.html")
+    blog.configure().publish()
+    assert visit(blog, "rye.html") == ["rye.html", "rye-bread.html"]

@@ -62,3 +62,18 @@ def test_the_language_links_of_sphinx_sitemap_are_kept(make):
     docs.build()
     expected = {"en": "a.html", "pt-BR": f"{docs.host.url}pt_BR/a.html", "x-default": "a.html"}
     assert docs.alternates("a.html") == expected
+
+
+def test_the_home_page_is_listed_as_its_canonical_link_spells_it(make):
+    site = make(Sphinx).configure().pages("a")
+    site.append(
+        "docs/conf.py",
+        """
+        def shorten(app, name, template, context, tree):
+            context["pageurl"] = context["pageurl"].removesuffix("index.html")
+
+        def setup(app):
+            app.connect("html-page-context", shorten)
+        """,
+    )
+    assert site.establish() == {"", "a.html"}

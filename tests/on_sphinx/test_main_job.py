@@ -48,13 +48,15 @@ def test_incremental_parallel_and_full_builds_agree(docs):
 
     docs.delete("docs/b.rst")
     assert docs.publish() == {"b.html"}
-    assert "the page is still in" in docs.last.stderr
+    assert "the stale file is still in" in docs.last.stderr
 
     shutil.rmtree(docs.root / "doctrees" / "sitebeacon")
     docs.delete("site/b.html")
-    assert docs.publish() == set()
-    assert "WARNING" not in docs.last.log
+    assert docs.publish() == {"b.html"}  # Until now, an engine found the stale file.
+    assert docs.last.log.count("WARNING") == 1
+    assert f"{docs.url}b.html: gone" in docs.last.log
     assert len(docs.sitemap()) == 10
+    assert docs.publish() == set()
 
 
 def test_a_build_of_some_files_announces_no_removal(docs):

@@ -64,12 +64,13 @@ def test_with_no_address_the_build_succeeds_and_says_what_to_set(docs):
 @pytest.mark.parametrize(
     ("config", "message"),
     [
-        ({"sitebeacon": {"exclud": []}}, "Did you mean 'exclude'?"),
         ({"sitebeacon": ["exclude"]}, "must be a mapping"),
         ({"sitebeacon_exclude": ["a"]}, "Write sitebeacon = {'exclude': ...} instead"),
+        ({"SITEBEACON": {}}, "Rename it to sitebeacon"),
+        ({"SITEBEACON_EXCLUDE": ["a"]}, "Write sitebeacon = {'exclude': ...} instead"),
         ({"html_baseurl": "example.org"}, "html_baseurl in conf.py cannot be 'example.org'"),
         ({"sitemap_url_scheme": "{language}{link}"}, "sitemap_url_scheme in conf.py cannot be"),
     ],
 )
-def test_a_wrong_setting_stops_the_build_with_the_remedy(docs, config, message):
+def test_a_mistake_in_conf_py_stops_the_build_with_the_remedy(docs, config, message):
     assert message in docs.configure(**config).build(status=2).stderr

@@ -1,10 +1,8 @@
-"""Moves under Sphinx: the lines that the log offers are pasted, and must then work."""
-
-import ast
+"""Moves under Sphinx, which leaves the page of a deleted document in its output."""
 
 import pytest
 
-from tests.support.removals import broken, lines_to_paste, removals
+from tests.support.removals import removals, visit
 
 
 @pytest.mark.parametrize(
@@ -15,33 +13,20 @@ from tests.support.removals import broken, lines_to_paste, removals
         ("sphinxext.rediraffe", "rediraffe_redirects", "html", ".html"),
     ],
 )
-def test_a_renamed_document_is_a_move_until_a_stub_covers_it(
-    docs, extension, setting, builder, ending
-):
-    earlier = {"older.rst": "b.rst"} if "rediraffe" in extension else {"older": "/"}
-    docs.configure(extension, **{setting: earlier})
+def test_another_extension_s_stub_is_read_and_left_alone(docs, extension, setting, builder, ending):
     docs.establish("-b", builder)
     (docs.root / "docs/a.rst").rename(docs.root / "docs/z.rst")
-    docs.clean()
-    run = docs.build("-b", builder, CI=None)
-    assert broken(docs) == {f"a{ending}": f"moved -> z{ending}"}
-
-    pasted = ast.literal_eval(f"{{{''.join(lines_to_paste(run))}}}")
-    docs.configure(extension, **{setting: earlier | pasted})
+    entry = {"a.rst": "b.rst"} if "rediraffe" in extension else {"a": f"/b{ending}"}
+    docs.configure(extension, **{setting: entry})
     docs.clean()
     docs.publish("-b", builder)
-    assert removals(docs) == {f"a{ending}": f"redirected -> z{ending}"}
-    assert broken(docs) == {}
+    assert removals(docs) == {f"a{ending}": f"redirected -> b{ending}"}
 
 
-def test_a_move_in_an_uncleaned_folder_gets_lines_that_also_turn_the_extension_on(docs):
+def test_in_a_folder_that_is_not_cleaned_the_old_page_becomes_the_redirect(docs):
     docs.establish()
     (docs.root / "docs/a.rst").rename(docs.root / "docs/z.rst")
-    run = docs.build(CI=None, SITEBEACON_ON_BROKEN_URL="fail")
-    assert f"{docs.url}a.html: moved to {docs.url}z.html" in run.stderr
-    assert broken(docs) == {}
-
-    docs.append("docs/conf.py", "\n".join(lines_to_paste(run)))
-    docs.publish()
-    assert removals(docs) == {"a.html": "redirected -> z.html"}
-    assert docs.report["warnings"] == []
+    for _ in range(2):
+        docs.publish()
+        assert visit(docs, "a.html") == ["a.html", "z.html"]
+        assert docs.report["warnings"] == []

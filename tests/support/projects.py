@@ -10,6 +10,7 @@ import textwrap
 from pathlib import Path
 from typing import NamedTuple
 
+from tests.support import fork_server
 from tests.support.servers import Engine, Host
 
 REPOSITORY = Path(__file__).parents[2]
@@ -36,10 +37,19 @@ class Run(NamedTuple):
     def json(self):
         return json.loads(self.stdout)
 
+    def checked(self, status):
+        """Every run is also checked for a traceback and for the key."""
+        assert status is None or self.status == status, self.log
+        assert "Traceback" not in self.log, self.log
+        assert KEY not in self.log, self.log
+        return self
+
 
 class Project:
     command = ()
     output_name = "site"
+    starts_cold = not hasattr(os, "fork")
+    """Whether each run starts a new Python, as `start` always does."""
 
     def __init__(self, folder, base="", python=sys.executable):
         self.root, self.base, self.python = folder / "project", base, Path(python)
@@ -126,19 +136,17 @@ class Project:
         )
 
     def finish(self, process, status=0):
-        """Every run is also checked for a traceback and for the key."""
         try:
-            stdout, stderr = process.communicate(timeout=600)
+            stdout, stderr = process.communicate(timeout=fork_server.TIMEOUT)
         finally:
             process.kill()
-        run = Run(process.returncode, stdout, stderr)
-        assert status is None or run.status == status, run.log
-        assert "Traceback" not in run.log, run.log
-        assert KEY not in run.log, run.log
-        return run
+        return Run(process.returncode, stdout, stderr).checked(status)
 
     def run(self, module, *arguments, status=0, **env):
-        return self.finish(self.start(module, *arguments, **env), status)
+        if self.starts_cold:
+            return self.finish(self.start(module, *arguments, **env), status)
+        arguments, env = list(map(str, arguments)), self.environment(**env)
+        return Run(*fork_server.run(self.python, module, arguments, self.root, env)).checked(status)
 
     def cli(self, *arguments, **options):
         return self.run("sitebeacon", *arguments, **options)
@@ -190,7 +198,9 @@ class Project:
 
     @property
     def owed(self):
-        return {path for group in self.manifest["owed"] for path in group["paths"]}
+        manifest = self.manifest
+        pages = manifest["pages"] | {path: row["page"] for path, row in manifest["removed"].items()}
+        return {path for path, page in pages.items() if "pending" in page}
 
     @property
     def report(self):
@@ -250,6 +260,8 @@ class Folder(Project):
 
 class MkDocs(Project):
     command = ("mkdocs", "build")
+    # Source maps, fonts and stemmers are most of what a theme has to copy, and mike to commit.
+    unused_assets = ("*.map", "/webfonts/", "/css/fonts/", "/assets/javascripts/lunr/")
 
     def configure(self, *plugins, theme="mkdocs", settings=None, **config):
         theme = {"name": "material", "font": False} if theme == "material" else theme
@@ -259,6 +271,7 @@ class MkDocs(Project):
             "site_url": self.url,
             "theme": theme,
             "plugins": plugins,
+            "exclude_docs": "\n".join(self.unused_assets),
             **config,
         }
         self.write("mkdocs.yml", json.dumps(config))  # JSON is YAML

@@ -6,27 +6,31 @@ import json
 import os
 import subprocess
 import tarfile
+from collections import Counter
 
 from tests.support.projects import REPOSITORY
 
-RELEASE_1_0 = "54a9b77"
+RELEASES = {"1.0": "54a9b77", "1.1": "2c7e694"}
 
 
 class Release:
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, version, folder):
+        self.version, self.folder = version, folder
 
     @classmethod
-    def unpack(cls, commit, folder):
+    def unpack(cls, version, folder):
         """Give None if the checkout lacks the commit, as a shallow clone does."""
-        command = ["git", "archive", commit, "core", "plugins"]
+        command = ["git", "archive", RELEASES[version], "core", "plugins"]
         archive = subprocess.run(command, cwd=REPOSITORY, capture_output=True, check=False)
         if archive.returncode:
             return None
         with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
             files.extraction_filter = getattr(tarfile, "data_filter", None)
             files.extractall(folder)
-        return cls(folder)
+        return cls(version, folder)
+
+    def has_plugin(self, generator):
+        return any((self.folder / "plugins").glob(f"{generator}*"))
 
     @contextlib.contextmanager
     def installed_in(self, project):
@@ -35,13 +39,13 @@ class Release:
         paths = (current, self.folder / "core", self.folder / "plugins")
         project.env["PYTHONPATH"] = os.pathsep.join(map(str, paths))
         try:
+            project.write("which_release.py", "import sitebeacon; print(sitebeacon.__file__)")
+            assert project.run("which_release").stdout.startswith(str(self.folder))
+            project.delete("which_release.py")
             yield
         finally:
             project.env["PYTHONPATH"] = current
-        # Today's adapters cannot run on the old core, so the old core implies the old adapters.
-        assert project.manifest["generator"] == "sitebeacon 1.0.0"
-        assert project.manifest["method"]["algorithm"] == 1
-        assert "handovers" not in project.manifest
+        assert project.manifest["generator"] == f"sitebeacon {self.version}.0"
 
 
 def as_if_by_another_algorithm(project, **method):
@@ -54,10 +58,13 @@ def as_if_by_another_algorithm(project, **method):
     manifest = json.loads(file.read_bytes())
     manifest["method"] |= method or {"algorithm": 0}
     for row in manifest["pages"].values():
-        row[0] = row[0] and "0" * 32 + row[0][32:40]
+        field = 0 if manifest["format"] == 1 else "fingerprint"
+        row[field] = row[field] and "0" * 32 + row[field][32:40]
     file.write_text(json.dumps(manifest), encoding="utf-8")
 
 
 def fetched_pages(project):
-    paths = {request.path.removeprefix(f"/{project.base}") for request in project.host.requests}
+    """The pages that were fetched, but for one request each about the host's spelling."""
+    paths = Counter(each.path.removeprefix(f"/{project.base}") for each in project.host.requests)
+    paths -= Counter(project.manifest["host"].get("asked", ()))
     return {path for path in paths if path.endswith(("/", ".html")) or not path}

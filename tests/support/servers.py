@@ -3,12 +3,13 @@
 import contextlib
 import json
 import mimetypes
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from sitebeacon.indexnow import sandbox
+from sitebeacon.send import sandbox
 
 
 class Reply(NamedTuple):
@@ -72,14 +73,22 @@ class _Server(ThreadingHTTPServer):
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}/"
         self.requests = []
         self.closing = threading.Event()
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        self.thread = threading.Thread(target=self.serve_until_closed, daemon=True)
+        self.thread.start()
+
+    def serve_until_closed(self):
+        while not self.closing.is_set():
+            self.handle_request()
 
     def handle_error(self, request, client_address):
         pass
 
     def close(self):
+        if self.closing.is_set():
+            return
         self.closing.set()
-        self.shutdown()
+        socket.create_connection(self.server_address).close()  # This wakes the thread.
+        self.thread.join()
         self.server_close()
 
 

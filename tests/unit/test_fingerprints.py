@@ -4,16 +4,16 @@ import pytest
 
 from sitebeacon.content.examine import Examiner
 from sitebeacon.content.facts import Method, differing_parts
-from sitebeacon.content.layout import NO_LAYOUT
-from sitebeacon.pages.model import Entry, Kind, Page
+from sitebeacon.pages.model import BuiltPage, Entry, Kind
 from tests.support.reading import SITE, examine, examine_body
 
 CODE = "<pre><code>if x:\n    y\n</code></pre>"
 BLOB = '<p>f(x) adds. <a href="https://git.example/r/blob/{}">{}</a></p><p>More.</p>'
+SOURCE = '<dl><dt>f(x)<a href="https://git.example/r/blob/{}">[ソース]</a></dt></dl>'
 NOISE_IN_A_BODY = {
     "commit and line of a link to the source": (
-        BLOB.format("2bc509d/src/a.py#L6-L10", "[source]"),
-        BLOB.format("78818a0/src/a.py#L8-L12", "[source]"),
+        SOURCE.format("2bc509d/src/a.py#L6-L10"),
+        SOURCE.format("78818a0/src/a.py#L8-L12"),
     ),
     "permalink": ("<h2>A</h2>", '<h2 id="a">A<a class="headerlink" href="#a">¶</a></h2>'),
     "nameless permalink": ("<h2>A</h2>", '<h2>A<a href="#a">🔗</a></h2>'),
@@ -67,11 +67,8 @@ NOISE_IN_A_BODY = {
         "<pre>/tmp/RtmpcHnEKr/plot1c7343a13fff.png</pre>",
         "<pre>/tmp/RtmpdjWZqe/plot1fd57590e45f.png</pre>",
     ),
-    "the commit of a file after the word Source": (
-        '<small>Source: <a href="/r/blob/v1/A">A</a></small>',
-        '<small>Source: <a href="/r/blob/v2/A">A</a></small>',
-    ),
-    "a paragraph of code": ("<p><code>f(x)</code></p>", "<div><pre><code>f(x)</code></pre></div>"),
+    "a line wrapped in Japanese": ("<p>灯台は白い。</p>", "<p>灯台は\n白い。</p>"),
+    "a button that copies code": (CODE, f"<div><button>Kopieren</button>{CODE}</div>"),
     "a loose list of code": ("<ul><li><code>x</code></ul>", "<ul><li><p><code>x</code></p></ul>"),
     "a Java object": ("<pre>demo.Job@3964af8c</pre>", "<pre>demo.Job@ddc287c</pre>"),
     "a time in R's output": (
@@ -82,12 +79,15 @@ NOISE_IN_A_BODY = {
         "<pre>2026-05-01T10:00:01.123456</pre>",
         "<pre>2026-05-02T11:30:41.654321</pre>",
     ),
+    "the running time of an example": ("", '<p class="sphx-glr-timing">0 min 8.5 s</p>'),
     "nested pre": ("<pre><pre>f()</pre></pre>", "<pre>f()</pre>"),
     "emoji library": (
         '<img class="twemoji" alt="🙂" src="/14/a.svg">',
         '<img class="twemoji" alt="🙂" src="/15/a.svg">',
     ),
     "link spelling": ('<a href="../q/">q</a>', f'<a href="{SITE}q/" target="_blank">q</a>'),
+    "an empty hidden box": ("", '<div data-md-component="outdated" hidden> </div>'),
+    "Material's button to the top": ("", '<button class="md-top md-icon">Back to top</button>'),
     "ciphertext": ("", f'<div style="display:none">{"Zm9v" * 20};x=</div>'),
     "git date": ("", '<span class="git-revision-date-localized-plugin">May 1</span>'),
     "related posts": ("", '<div class="related-posts"><h3>More</h3><a href="/x">X</a></div>'),
@@ -96,11 +96,47 @@ NOISE_IN_A_BODY = {
         "<script>1</script><style>a{}</style><svg><title>i</title></svg><!-- t -->",
     ),
 }
+ROW = "<table><tr><td>{}</td><td>{}</td></tr></table>"
 EDITS = {
     "the file of a link to the source": (
-        BLOB.format("v1/a.py", "source"),
-        BLOB.format("v1/b.py", "source"),
+        SOURCE.format("v1/a.py#L1"),
+        SOURCE.format("v1/b.py#L1"),
         "links",
+    ),
+    "the lines of a link in a sentence": (
+        BLOB.format("v1/a.py#L1", "source"),
+        BLOB.format("v1/a.py#L2", "source"),
+        "links",
+    ),
+    "the cell of a word": (ROW.format("yes", ""), ROW.format("", "yes"), "text"),
+    "the icon in a cell": (
+        ROW.format("a", '<i class="fa fa-check"></i>'),
+        ROW.format("a", '<i class="fa fa-times"></i>'),
+        "text",
+    ),
+    "a label in a drawing": ("<svg><text>5 V</text></svg>", "<svg><text>3 V</text></svg>", "text"),
+    "a notice that was hidden": ("<div hidden>Closed</div>", "<div>Closed</div>", "text"),
+    "a notice that a style hid": ('<p style="display: none">Shut</p>', "<p>Shut</p>", "text"),
+    "a power": ("<p>10<sup>2</sup></p>", "<p>102</p>", "text"),
+    "a formula": ("<msup><mi>x</mi><mn>2</mn></msup>", "<msub><mi>x</mi><mn>2</mn></msub>", "text"),
+    "a gauge": ('<meter value="1"></meter>', '<meter value="2"></meter>', "text"),
+    "a list's first number": ("<ol><li>Go</ol>", '<ol start="4"><li>Go</ol>', "text"),
+    "a cell's width": (
+        ROW.format("a", "b"),
+        ROW.format("a", "b").replace("<td>a", "<td colspan=2>a"),
+        "text",
+    ),
+    "a named icon": ('<svg><use href="#yes"/></svg>', '<svg><use href="#no"/></svg>', "text"),
+    "a background": (
+        '<div style="background: url(a.jpg)"></div>',
+        '<div style="background: url(b.jpg)"></div>',
+        "media",
+    ),
+    "a short button": ("<button>Buy</button>", "<button>Sold</button>", "text"),
+    "a name for line numbers, away from code": (
+        '<p class="ln">1</p>',
+        '<p class="ln">2</p>',
+        "text",
     ),
     "the commit of an author's link": (
         BLOB.format("v1/a.py", "the parser"),
@@ -245,29 +281,16 @@ NOISE_IN_A_THEME = {
     "git date inside article": '<article>BODY<aside class="md-source-file">N days ago</aside></article>',
     "edit button": '<article><a class="md-content__button" href="/edit/N">Edit</a>BODY</article>',
     "build time": "<main>BODY</main><!-- Build Date: N -->",
-    "footer inside main": "<main>BODY<footer>Year N</footer></main>",
     "neighbours": '<article>BODY<div class="neighbors"><a href="/N">N</a></div></article>',
-    "tag cloud": '<div>BODY</div><ul class="tagcloud"><li><a href="/N">N</a></li></ul>',
-    "file date": '<article><footer class="post-info"><abbr class="modified">N</abbr></footer>BODY</article>',
-    "sidebar": '<div id="c">BODY</div><div id="sidebar">Recent: <a href="/N">The post N</a></div>',
-    "banner outside main": "<div>Release N is out</div><main>BODY</main>",
-    "a card's reading time": 'BODY<div class="card"><h3><a href="/a">A</a></h3><span>2N min</span></div>',
+    "sidebar": '<div id="c">BODY</div><div id="sidebar">Recent: <a href="/N">The post N</a> <a href="/a">A</a></div>',
     "a menu from before HTML5": '<div>BODY</div><div id="nav">Chapter N <a href="/"></a></div>',
     "a link marked as next": 'BODY<a rel="next" href="/N/">Post N</a>',
-    "a button to the next post": 'BODY<ul><li><a class="btn" href="/N/">next<span>→</span></a></ul>',
-    "a button to older posts": 'BODY<a aria-label="N" href="/N/">« Older posts</a>',
-    "the last commit": 'BODY<div>Last modified May N, 2026: <a href="https://git.example/commit/abcdefN">Fix N</a></div>',
-    "a file's time beside the post's date": '<div><time>May 1</time><span>Edited on <time itemprop="dateModified">May N</time></span></div>BODY',
-    "cards of related posts": 'BODY<section><h2>You might also like</h2><div class="grid"><a href="/N">Post</a><p>On N</p></div></section>',
-    "a reading time above a card's title": 'BODY<article><header><div><ul><li>N min read</li></ul></div></header><div><h2><a href="/a">A</a></h2></div></article>',
-    "a card for the next post": 'BODY<div><div class="x">Previous post</div><div class="y">On N</div></div>',
-    "a link with a caption": 'BODY<a href="/N"><div><span class="x">← Prev</span><span>On N</span></div></a>',
-    "a reading time in a card's byline": 'BODY<div><h2><a href="/a">A</a></h2><div><b>May 1</b> · N min · Ann</div></div>',
-    "the wording of an article's tags": '<article>BODY<footer>Tags N: <a href="/tags/a/">aN</a></footer></article>',
+    "a pager of articles": '<article>BODY<article class="post-prev"><a href="/N/">N</a></article></article>',
+    "a pager named in one word": 'BODY<div class="post-prevnext"><a href="/N/">N <span>上一篇</span></a></div>',
+    "a pager with captions": 'BODY<div class="pager">Nächster Text: <a href="/N/">N</a></div>',
+    "a button to the next post": 'BODY<a class="btn next" href="/N/">次へ</a>',
+    "cards of related posts": 'BODY<div class="related-posts"><div><a href="/N">A</a> All about N</div><div><a href="/b">B</a> and more</div></div>',
     "dialog": "<dialog>Search N pages</dialog>BODY",
-    "bare build stamp": "BODY<p>Built on 2026-05-0N</p>",
-    "bare copyright": "BODY<p>&copy; 2019-202N The project</p>",
-    "bare build date": "BODY<p>Last updated on May N, 2026.</p>",
 }
 
 
@@ -311,6 +334,10 @@ def test_noise_in_a_theme(name):
         '<p>Then read <a rel="next" href="/N/">this</a>.</p>',
         '<p>Fixed on May 1, 2026: <a href="https://git.example/commit/abcdefN">here</a></p>',
         '<p>Text.</p><time class="updated">May N</time>',
+        '<p>Text.</p><p class="last-updated">Prices as of N May 2026</p>',
+        '<h1>Tags</h1><div class="tag-cloud"><a href="/a/">a</a><a href="/N/">N</a></div>',
+        '<article><p>Text.</p><footer>Corrected: N km. <a href="/c/">Corrections</a></footer></article>',
+        '<div class="notice">N places left</div><main><p>Text.</p></main>',
         '<p>Text.</p><time class="published updated">May N</time><time>June 1</time>',
         '<p>Text.</p><time>May 1</time><div>Version N, <time class="updated">June 1</time></div>',
         '<h1>T</h1><div><h2>Related posts</h2><ul><li><a href="/N">One</a></li></ul></div>',
@@ -320,6 +347,8 @@ def test_noise_in_a_theme(name):
         '<p>Text.</p><p><a class="button" href="/N/">next steps →</a></p>',
         '<p>Text.</p><p>Go on: <a class="button" href="/N/">next →</a></p>',
         '<h1>T</h1><div class="categories"><img src="N.jpg"></div>',
+        '<div class="widget"><h3>Categories</h3><ul><li><a href="/a/">A N</a><li><a href="/b/">B</a></ul></div>',
+        '<aside><a href="/a/">A</a><a href="/N/">B</a></aside>',
         '<h1>T</h1><a class="tags" href="/N">Tags</a>',
         '<p>Text.</p><aside class="footnote"><a href="#a">1</a><a href="/N">See</a></aside>',
         '<p>Text.</p><aside class="topic"><a href="/a">A</a><a href="/N">B</a></aside>',
@@ -350,14 +379,11 @@ def test_what_a_theme_does_to_a_title_and_an_excerpt_is_no_change():
     assert differing_parts(plain, examine(page("Use SSH", "Other")).fingerprint) == ("title",)
 
 
-def test_a_garbled_excerpt_is_no_title():
-    def read(last_words):
-        prose = f"Give every job a name, so that its log is easy to find. {last_words}"
-        excerpt = f"Run a &amp;amp;&amp;amp; b first. {prose}"
-        return examine(f'<meta name="description" content="{excerpt}"><p>Run a && b first. {prose}')
-
-    old, new = (read(f"Then keep the logs of the last {days} days of work.") for days in (30, 60))
-    assert differing_parts(old.fingerprint, new.fingerprint) == ("text",)
+@pytest.mark.parametrize("before", ["", "<h1>Zoo</h1>"])
+def test_a_heading_counts_although_it_repeats_the_title(before):
+    page = "<title>Otters | Zoo</title>{}<p>They swim.</p>".format
+    old, new = (examine(page(heading)).fingerprint for heading in (before, "<h1>Otters</h1>"))
+    assert differing_parts(old, new) == ("title",)
 
 
 def test_what_a_description_adds_to_the_first_paragraph_counts():
@@ -369,25 +395,13 @@ def test_what_a_description_adds_to_the_first_paragraph_counts():
     assert differing_parts(old.fingerprint, new.fingerprint) == ("title",)
 
 
-@pytest.mark.parametrize("title", ["<h1>Tags</h1>", "<h2>Tags</h2>"])
-def test_a_tag_cloud_that_is_the_whole_page_counts_apart_from_its_order(title):
-    def read(*tags):
-        links = "".join(f'<a class="tag-cloud-1" href="/{tag}/">{tag}</a>' for tag in tags)
-        page = f'<div>{title}<div class="tag-cloud"><div>{links}</div></div></div>'
-        side = '<div><p>By <a href="/me">me</a></p></div>'
-        return examine(f"<h1>Site</h1><main>{page}{side}</main>").fingerprint
-
-    assert differing_parts(read("a", "b"), read("b", "a")) == ()
-    assert differing_parts(read("a", "b"), read("a", "b", "c")) == ("text", "links")
-
-
 def test_the_categories_under_a_listings_title_count():
     entries = (Entry(f"{SITE}a/", "A"),)
-    page = Page("index.html", SITE, Kind.LISTING, own_template=True, entries=entries)
+    page = BuiltPage("index.html", SITE, Kind.LISTING, own_template=True, entries=entries)
 
     def read(category):
         markup = f'<h1>Blog</h1><div class="categories">{category}</div><a href="a/">A</a>'
-        examiner = Examiner(SITE, Method("body"), NO_LAYOUT)
+        examiner = Examiner(SITE, Method("body"))
         return examiner.examine(page, markup.encode(), "").fingerprint
 
     assert differing_parts(read("News"), read("Notes")) == ("text",)
@@ -448,13 +462,24 @@ def test_a_refusal_far_below_the_head_counts(tag):
     assert examine_body("<p>Text</p>" * 500 + f"<{tag} name=robots content=noindex>").refusal
 
 
+def test_a_page_has_the_same_digests_at_another_address():
+    def read(site):
+        markup = f'<p><a href="{site}a/">A</a><a href="/b">B</a><img src="c.png"></p><div>D</div>'
+        page = BuiltPage("p.html", f"{site}p.html")
+        return Examiner(site, Method("html")).examine(page, markup.encode(), "")
+
+    assert read("https://old.example/1.0/") == read("https://new.example/docs/2.0/")
+
+
 def test_a_template_that_was_copied_is_not_a_page():
     assert "template" in examine("<!-- Macros -->\n{% macro m() %}").refusal
+    assert "template" in examine('<li><a href="{{ url }}">A</a>{% if more %}').refusal
+    assert examine("<title>Jinja</title><p>Write {% if more %} there.</p>").refusal is None
 
 
 def test_a_rendered_body_is_read_apart_from_the_menus_around_it():
     body = "<h1>T</h1><p>Text.</p>"
-    page, examiner = Page("a.html", SITE, body=body), Examiner(SITE, Method("body"), NO_LAYOUT)
+    page, examiner = BuiltPage("a.html", SITE, body=body), Examiner(SITE, Method("body"))
 
     def markup(entries, end=""):
         return f"<head></head><nav>{'<a href=x>Entry</a>' * entries}</nav>{body}{end}".encode()

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from sitebeacon.catalogue.model import Listed
 from sitebeacon.content.facts import Facts
-from sitebeacon.history import first_dates
+from sitebeacon.history import dates
 from sitebeacon.manifest.model import Record
 from sitebeacon.pages.declared import Declared
-from sitebeacon.pages.model import Entry, Page
-from sitebeacon.selection.catalogue import Listed
+from sitebeacon.pages.model import BuiltPage, Entry
 from tests.support.projects import DAY, TODAY
 from tests.support.reading import SITE
 
@@ -24,7 +24,7 @@ def choose(paths, *, dated=(), entries=(), new=(), **sources):
 
     listed = {
         path: Listed(
-            Page(
+            BuiltPage(
                 path,
                 SITE + path,
                 entries=tuple(Entry(SITE + entry, "") for entry in dict(entries).get(path, ())),
@@ -37,13 +37,13 @@ def choose(paths, *, dated=(), entries=(), new=(), **sources):
     }
     lastmods = {path: TODAY - days * DAY for path, days in dict(dated).items()}
     records = {path: Record("", "", lastmods.get(path), None) for path in paths}
-    evidence = first_dates.Evidence(
+    evidence = dates.Evidence(
         lambda: times("replaced"),
         lambda: times("adopted"),
         lambda asked: {Path(p): time for p, time in times("commits").items() if Path(p) in asked},
         lambda asked: set(asked) & set(new),
     )
-    chosen = first_dates.choose(SITE, listed, records, evidence, TODAY)
+    chosen = dates.choose(listed, records, evidence, TODAY)
     return {path: (TODAY - time) / DAY for path, time in chosen.items()}
 
 
@@ -73,8 +73,8 @@ def test_a_build_stamp_is_ignored_and_the_true_dates_beside_it_are_kept(source):
 
 @pytest.mark.parametrize("source", ["stated", "replaced", "commits"])
 def test_a_shared_date_is_true_if_it_is_old_or_only_some_pages_have_it(source):
-    for dates in ({"a": 90, "b": 90, "c": 90}, {"a": 1, "b": 1, "c": 90}):
-        assert choose("abc", **{source: dates}) == dates
+    for given in ({"a": 90, "b": 90, "c": 90}, {"a": 1, "b": 1, "c": 90}):
+        assert choose("abc", **{source: given}) == given
 
 
 def test_a_site_of_one_page_has_stamps_too():
@@ -99,7 +99,7 @@ def test_a_listing_has_the_date_of_its_newest_entry():
 
 
 def test_nothing_costly_is_asked_when_every_page_has_a_date():
-    listed = {"a": Listed(Page("a", SITE + "a"), Facts("", modified=TODAY - 9 * DAY))}
-    evidence = first_dates.Evidence(*[lambda *asked: pytest.fail("it was asked")] * 4)
+    listed = {"a": Listed(BuiltPage("a", SITE + "a"), Facts("", modified=TODAY - 9 * DAY))}
+    evidence = dates.Evidence(*[lambda *asked: pytest.fail("it was asked")] * 4)
     records = {"a": Record("", "", None, None)}
-    assert first_dates.choose(SITE, listed, records, evidence, TODAY) == {"a": TODAY - 9 * DAY}
+    assert dates.choose(listed, records, evidence, TODAY) == {"a": TODAY - 9 * DAY}

@@ -3,7 +3,7 @@
 import pytest
 
 from sitebeacon.content import html
-from sitebeacon.selection.robots import Robots
+from sitebeacon.manifest.robots import Robots
 
 
 def test_a_crawler_whose_name_is_part_of_another_does_not_share_its_rules():

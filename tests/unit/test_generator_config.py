@@ -6,9 +6,9 @@ import pytest
 
 from sitebeacon import SettingsError
 from sitebeacon._support import values
-from sitebeacon.pages.docs_folder import with_sources
-from sitebeacon.pages.model import Page
-from sitebeacon.run.folder import BuiltFolder
+from sitebeacon.folder.adapter import BuiltFolder
+from sitebeacon.folder.docs_folder import with_sources
+from sitebeacon.pages.model import BuiltPage
 from sitebeacon.settings.config import Config
 
 SITE = "https://example.org/docs/"
@@ -35,6 +35,7 @@ def find(folder=None, config=None, **flags):
 SAME_SITE = {
     "plain": {"mkdocs.yml": URL + PLUGIN},
     "yaml": {"mkdocs.yaml": URL + PLUGIN},
+    "ProperDocs": {"properdocs.yml": URL + PLUGIN},
     "BOM and CRLF": {"mkdocs.yml": (URL + PLUGIN).replace("\n", "\r\n").encode("utf-8-sig")},
     "UTF-16": {"mkdocs.yml": (URL + PLUGIN).encode("utf-16")},
     "plugins as a mapping": {"mkdocs.yml": URL + "plugins: {sitebeacon: {exclude: internal/}}"},
@@ -99,13 +100,15 @@ def test_flags_then_variables_then_sitebeacon_toml_outrank_the_config(monkeypatc
     [
         ({"folder": "sub/site"}, True),
         ({"folder": "sub/site", "site_url": SITE + "2.0/"}, True),
-        ({"folder": "sub/site", "site_url": "https://example.org/"}, False),
+        ({"folder": "sub/site", "site_url": "https://example.org/"}, True),
+        ({"folder": "sub/moved", "site_url": "https://example.org/"}, True),
         ({"folder": "sub/public", "site_url": SITE}, False),
         ({"folder": "public", "config": "sub/mkdocs.yml"}, True),
     ],
 )
 def test_a_config_for_another_site_is_used_only_when_it_is_named(arguments, is_used):
-    write({"sub/mkdocs.yml": URL + PLUGIN})
+    write({"sub/mkdocs.yml": URL + PLUGIN, "sub/docs/index.md": "", "sub/docs/a.md": ""})
+    write({"sub/moved/a/index.html": "", "sub/public/index.html": "", "sub/public/b.html": ""})
     assert bool(find(**arguments).settings.exclude) == is_used
 
 
@@ -162,7 +165,9 @@ def test_a_bad_zensical_toml_is_refused_with_its_line_and_a_remedy(text, message
 
 def described(*files, plugins="[]"):
     write({"mkdocs.yml": f"{URL}plugins: {plugins}"})
-    pages = with_sources([Page(file, SITE + file) for file in files], find().config.generator, SITE)
+    pages = with_sources(
+        [BuiltPage(file, SITE + file) for file in files], find().config.generator, SITE
+    )
     return {page.file: page for page in pages}
 
 

@@ -7,7 +7,7 @@ import pytest
 from sitebeacon import limits
 from sitebeacon._support.clock import TimeBudget
 from sitebeacon.content.facts import digest_of
-from sitebeacon.history.live_pages import OTHER_BYTES, PAST_THE_CAP, LivePages
+from sitebeacon.live.live_pages import OTHER_BYTES, PAST_THE_CAP, LivePages
 from tests.support.projects import document
 from tests.support.servers import Host, Reply, endless, hang_up
 
@@ -110,7 +110,7 @@ def test_a_host_that_rewrites_every_page_is_not_asked_for_them_all(host):
 
 
 def test_no_request_starts_once_the_time_is_up(host, monkeypatch):
-    monkeypatch.setattr("sitebeacon.history.live_pages._LEAST_SECONDS", -1.0)
+    monkeypatch.setattr("sitebeacon.live.live_pages._LEAST_SECONDS", -1.0)
     monkeypatch.setattr(TimeBudget, "left", -1.0)
     assert set(problems(host, 3)) == {"max_wait ran out"}
     assert not host.requests

@@ -1,9 +1,13 @@
 """Whether a build may send, and when."""
 
+import dataclasses
+
 import pytest
 
-from sitebeacon.ci import environment, policy
-from sitebeacon.ci.policy import Invocation
+from sitebeacon.ci import environment
+from sitebeacon.job import Job
+from sitebeacon.send import plan
+from sitebeacon.send.plan import Invocation
 from sitebeacon.settings import Settings
 
 
@@ -22,18 +26,8 @@ from sitebeacon.settings import Settings
 )
 def test_the_plan_with_the_default_endpoint(site, submit, invocation, in_ci, mode):
     settings = Settings(key="a-valid-key", submit=submit)
-    verdict = environment.judge({"CI": "true"} if in_ci else {}, None)
-    assert policy.decide(f"https://{site}/", settings, invocation, verdict).mode == mode
-
-
-@pytest.mark.parametrize(
-    ("plan", "stored"),
-    [
-        ("CLOSED_TO_CRAWLERS", "robots.txt disallows the whole site"),
-        ("OTHER_VERSION", "this version's canonical links name another version"),
-    ],
-)
-def test_a_veto_is_stored_in_its_released_words_whatever_the_message(plan, stored, monkeypatch):
-    monkeypatch.setattr(policy, plan, getattr(policy, plan)._replace(why="new words"))
-    assert getattr(policy, plan).veto == stored
-    assert policy.explain_veto(stored) == "new words"
+    job = dataclasses.replace(
+        Job.start(f"https://{site}/", settings, print),
+        ci=environment.judge({"CI": "true"} if in_ci else {}, None),
+    )
+    assert plan.decide(job, invocation).mode == mode

@@ -3,12 +3,11 @@
 import pytest
 
 from sitebeacon import urls
-from sitebeacon.content.reader import Reader
-from sitebeacon.pages.folder import scan
+from sitebeacon.catalogue.listing import Effort, list_pages
+from sitebeacon.folder.scan import scan
+from sitebeacon.hosts.host import Earlier
+from sitebeacon.manifest.robots import Robots
 from sitebeacon.pages.model import Site
-from sitebeacon.selection.catalogue import Catalogue
-from sitebeacon.selection.robots import Robots
-from sitebeacon.selection.rules import Rules
 from sitebeacon.settings import Settings
 from tests.support.reading import SITE
 
@@ -19,10 +18,9 @@ def catalogue_of(folder, file, markup, **settings):
     (folder / file).parent.mkdir(parents=True, exist_ok=True)
     (folder / file).write_text(markup, "utf-8")
     site, chosen = Site(SITE, folder, has_generator=False), Settings(**settings)
-    catalogue = Catalogue(SITE, Rules(site, chosen, lambda file: False))
-    pages = catalogue.screen(scan(folder, SITE))
-    catalogue.admit(pages, Reader(SITE, folder, pages, "html", chosen).read([]), Robots())
-    return catalogue
+    return list_pages(
+        site, chosen, scan(folder, SITE), Robots(), Earlier(), None, Effort(), pytest.fail
+    )
 
 
 @pytest.mark.parametrize(
@@ -41,7 +39,7 @@ def catalogue_of(folder, file, markup, **settings):
 )
 def test_what_is_left_out_until_it_is_included(tmp_path, file, markup, reason):
     left_out = catalogue_of(tmp_path, file, markup).left_out
-    assert reason in left_out[SITE + urls.path_of_file(file)]
+    assert reason in left_out[SITE + urls.path_of_file(file)].rule
     catalogue = catalogue_of(tmp_path, file, markup, include=(urls.path_of_file(file),))
     assert list(catalogue.listed) == [urls.path_of_file(file)]
 

@@ -3,10 +3,9 @@
 import dataclasses
 import math
 import os
-import random
 import time
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sitebeacon._support import values
 from sitebeacon.errors import SettingsError
@@ -16,6 +15,8 @@ OnWait = Callable[[str, float], None]
 """A callback that receives the reason for a wait, and the seconds that are left."""
 
 DAY = 86400
+ONE_BUILD = 3600
+"""Times that are at most this many seconds apart may come from the same build."""
 _YEAR_2000 = 946_684_800
 
 
@@ -48,7 +49,6 @@ class Failure:
 class TimeBudget:
     """One allowance of time, shared by every wait and retry of a run."""
 
-    _FIRST_PAUSE = 0.5
     _LONGEST_PAUSE = 10.0
     _SHORTEST_REQUEST = 5.0
     _LONGEST_REQUEST = 60.0
@@ -70,13 +70,24 @@ class TimeBudget:
 
     def retry(self, attempt: Callable[[], T], on_wait: OnWait | None = None) -> T:
         """Repeat `attempt`, with backoff, while it returns a temporary failure and time is left."""
-        attempts, pause = 1, self._FIRST_PAUSE
-        while isinstance(result := attempt(), Failure):
-            may_pass = result.is_temporary and attempts < result.max_attempts
-            if not (may_pass and self._retries and self.left > result.retry_after):
-                break
-            if on_wait:
-                on_wait(result.why, self.left)
-            time.sleep(min(max(pause * random.uniform(0.75, 1.25), result.retry_after), self.left))
-            attempts, pause = attempts + 1, min(pause * 1.6, self._LONGEST_PAUSE)
-        return result
+        import tenacity
+
+        backoff = tenacity.wait_exponential(0.4, self._LONGEST_PAUSE, 1.6) + tenacity.wait_random(
+            0, 0.2
+        )
+
+        def last(state: tenacity.RetryCallState) -> Any:
+            return state.outcome and state.outcome.result()
+
+        def gives_up(state: tenacity.RetryCallState) -> bool:
+            failure: Failure = last(state)
+            may_pass = failure.is_temporary and state.attempt_number < failure.max_attempts
+            return not (may_pass and self._retries and self.left > failure.retry_after)
+
+        return tenacity.Retrying(
+            retry=tenacity.retry_if_result(lambda result: isinstance(result, Failure)),
+            stop=gives_up,
+            wait=lambda state: min(max(backoff(state), last(state).retry_after), self.left),
+            before_sleep=on_wait and (lambda state: on_wait(last(state).why, self.left)),
+            retry_error_callback=last,
+        )(attempt)

@@ -2,10 +2,11 @@
 
 import contextlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import BinaryIO
 
-from sitebeacon.errors import SitebeaconError
+from sitebeacon.errors import SettingsError, SitebeaconError
 
 # A browser takes a hint from the domain. This one favours Windows-1252 where bytes are ambiguous.
 _WESTERN_SITE = "https://example.uk/"
@@ -35,3 +36,35 @@ def write(path: Path, content: bytes | Iterable[bytes]) -> None:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def walk(folder: Path) -> Iterator[str]:
+    """Yield every file that is not hidden. A symbolic link must lead to one in the folder."""
+    root = folder.resolve()
+    pending = [("", str(root))]
+    while pending:
+        prefix, directory = pending.pop()
+        try:
+            with os.scandir(directory) as listing:
+                entries = list(listing)
+        except OSError as error:
+            # Going on would announce everything below it as removed.
+            message = f"Cannot read {directory}: {error.strerror}. Check its permissions."
+            raise SettingsError(message) from None
+        for entry in entries:
+            if entry.name.startswith("."):
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                pending.append((f"{prefix}{entry.name}/", entry.path))
+            elif entry.is_file(follow_symlinks=False) or _links_to_file_in(root, entry.path):
+                yield prefix + entry.name
+
+
+def _links_to_file_in(root: Path, link: str) -> bool:
+    target = Path(os.path.realpath(link))
+    return target.is_relative_to(root) and target.is_file()
+
+
+def pieces(stream: BinaryIO) -> Iterator[bytes]:
+    """Read a file a megabyte at a time, since one line may be all of it."""
+    return iter(lambda: stream.read(1 << 20), b"")

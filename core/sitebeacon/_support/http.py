@@ -2,6 +2,7 @@
 
 import dataclasses
 import logging
+import re
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -14,7 +15,9 @@ from sitebeacon._support.clock import Failure, TimeBudget
 
 USER_AGENT = f"sitebeacon/{__version__} (sitemap and IndexNow client)"
 NOT_FOUND = (404, 410)
+REDIRECTS = (301, 302, 303, 307, 308)
 _THREAD_NAME = "sitebeacon"
+_TITLE = re.compile(rb"<title[^<>]*>([^<]*)", re.IGNORECASE)
 BOT_CHALLENGE = (
     "Cloudflare answers with a bot challenge. Turn off Bot Fight Mode, which no firewall rule can "
     "skip; or keep state_dir between builds and set submit: build, previous: local and "
@@ -32,6 +35,16 @@ class Reply(NamedTuple):
     @property
     def is_temporary_failure(self) -> bool:
         return self.status in (408, 425, 429) or self.status >= 500
+
+    @property
+    def is_redirect(self) -> bool:
+        return self.status in REDIRECTS
+
+    @property
+    def location(self) -> str | None:
+        """Where a redirect leads. This is None for any other reply, or for a malformed target."""
+        target = self.headers.get("Location", "")
+        return urls.resolve(self.url, target) if self.is_redirect else None
 
     @property
     def is_bot_challenge(self) -> bool:
@@ -121,6 +134,11 @@ def fetch_text_once(url: str, budget: TimeBudget, limit: int = limits.REPLY_BYTE
     return fetched
 
 
+def title_or_body(page: bytes) -> bytes:
+    """A maintenance or login page may differ from one request to the next, but not in its title."""
+    return title[1] if (title := _TITLE.search(page)) else page
+
+
 def seems_absent(fetched: object) -> bool:
     """Whether a file looks missing. That is enough to go on waiting, but not to forget anything."""
     return isinstance(fetched, Absent) or (isinstance(fetched, Unknown) and fetched.may_be_absent)
@@ -130,9 +148,9 @@ def get(url: str, budget: TimeBudget, limit: int = limits.REPLY_BYTES) -> Reply 
     """Make one GET request, and follow its redirects."""
     for _ in range(limits.REDIRECTS + 1):
         reply = request(url, budget, limit=limit)
-        if isinstance(reply, Unknown) or reply.status not in (301, 302, 303, 307, 308):
+        if isinstance(reply, Unknown) or not reply.is_redirect:
             return reply
-        target = urls.resolve(url, reply.headers.get("Location", ""))
+        target = reply.location
         if target is None or (urls.is_private(target) and not urls.is_private(url)):
             return Unknown("it redirects to an address that is not public", is_temporary=False)
         url = target

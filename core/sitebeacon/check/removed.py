@@ -3,14 +3,16 @@
 from typing import NamedTuple
 
 from sitebeacon import urls
-from sitebeacon._support import http
+from sitebeacon._support import http, values
 from sitebeacon.check.findings import Findings
 from sitebeacon.check.pages import request_politely, spread
-from sitebeacon.content import head
-from sitebeacon.history.live_pages import as_built
 from sitebeacon.hosts.patterns import WILDCARD
-from sitebeacon.manifest.destinations import RemovalKind
-from sitebeacon.manifest.model import Manifest
+from sitebeacon.live.live_pages import as_built
+from sitebeacon.manifest.model import Manifest, RemovalKind
+from sitebeacon.redirects import stubs
+from sitebeacon.report import broken
+from sitebeacon.report.status import known_to
+from sitebeacon.settings import Settings
 
 _MOST_HOPS = 10
 
@@ -22,16 +24,28 @@ class _Visit(NamedTuple):
     loops: bool = False
 
 
-def examine(site: str, manifest: Manifest, size: int, findings: Findings) -> None:
+def examine(
+    site: str, manifest: Manifest, settings: Settings, size: int, findings: Findings
+) -> None:
     """Probe up to `size` removed pages, the latest first, and as many other redirects."""
     removed = sorted(manifest.removed, key=lambda path: -manifest.removed[path].event.time)[:size]
     others = [p for p in manifest.redirects if p not in manifest.removed and not WILDCARD.search(p)]
-    for path in (*removed, *spread(others, size)):
+    remedy = "\n".join(broken.remedy(known_to(manifest, settings)))
+    faulty = spread([*manifest.broken, *manifest.stale], size)
+    for path in dict.fromkeys([*faulty, *removed, *spread(others, size)]):
         if (visit := _visit(site + path)) is None:
             continue
         if visit.reply.status == 429:  # The host asks us to stop.
             return
-        _judge(site + path, path, visit, manifest, findings)
+        is_missing = visit.reply.status in http.NOT_FOUND and not visit.is_redirected
+        if path in manifest.broken and is_missing:
+            since = values.w3c(manifest.broken[path].time)[:10]
+            findings.add("url-broken", f"{site}{path} stopped working on {since}", remedy)
+        elif path in manifest.stale and visit.reply.status == 200 and not visit.is_redirected:
+            message = f"{site}{path} was removed, but its file was left in the output folder"
+            findings.add("removed-still-served", message, "Delete it there, and deploy again.")
+        else:
+            _judge(site + path, path, visit, manifest, findings)
 
 
 def _judge(url: str, path: str, visit: _Visit, manifest: Manifest, findings: Findings) -> None:
@@ -60,19 +74,11 @@ def _visit(url: str) -> _Visit | None:
         if isinstance(reply, http.Unknown):
             return None
         seen.append(url)
-        if (target := _next_url(reply)) is None:
+        link = stubs.target_of(reply.body, url) if reply.status == 200 else reply.location
+        if not (target := (link or "").partition("#")[0]):
             return _Visit(reply, is_redirected=len(seen) > 1)
         if target in seen or len(seen) > _MOST_HOPS:
             return _Visit(reply, is_redirected=True, loops=True)
         if urls.is_private(target) and not urls.is_private(url):
             return None
         url = target
-
-
-def _next_url(reply: http.Reply) -> str | None:
-    target = None
-    if reply.status == 200:
-        target = head.redirect_in(reply.body, reply.url)
-    elif 300 <= reply.status < 400 and (location := reply.headers.get("Location")):
-        target = urls.resolve(reply.url, location)
-    return target and target.partition("#")[0]

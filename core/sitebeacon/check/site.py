@@ -5,17 +5,16 @@ import re
 from sitebeacon import limits, urls
 from sitebeacon._support import http
 from sitebeacon._support.clock import TimeBudget
-from sitebeacon._support.messages import count
 from sitebeacon.check import pages, removed, sitemaps
 from sitebeacon.check.findings import Finding, Findings
 from sitebeacon.content.reader import Progress
-from sitebeacon.history import live
 from sitebeacon.history.pending import Deploy
 from sitebeacon.history.state import State
-from sitebeacon.indexnow import versions
-from sitebeacon.indexnow.key import KeyFile
+from sitebeacon.key import KeyFile
+from sitebeacon.live import fetching, versions
+from sitebeacon.log import count
 from sitebeacon.manifest.model import FILE_NAME, Manifest
-from sitebeacon.selection.robots import Robots
+from sitebeacon.manifest.robots import Robots, is_usable
 from sitebeacon.settings import Settings
 
 _BUILT_BY_ZENSICAL = re.compile(rb"""content=["']?zensical-\d""")
@@ -33,15 +32,19 @@ def examine(
         listed = sitemaps.examine(site, settings.sitemap_file, _once(120), findings)
         _examine_robots(site, site + settings.sitemap_file, listed, findings)
         sampled = pages.examine(site, listed, sample, findings, progress)
+        if versions.has_siblings(site) and site.encode() in home:
+            findings.add(
+                "no-canonical-version", f"{site} names itself as canonical, as each version does"
+            )
         if manifest:
-            removed.examine(site, manifest, sample, findings)
+            removed.examine(site, manifest, settings, sample, findings)
     return findings.all(), sampled
 
 
 def site_of(url: str) -> str:
     """Give the site of which this URL is a page or a file, or else the URL itself."""
     url = versions.find_site(url, _once(60)).site
-    manifest = live.manifest_at_or_above(url, _once(60))
+    manifest = fetching.manifest_at_or_above(url, _once(60))
     if isinstance(manifest, Manifest) and (path := urls.below(manifest.site, url)):
         known = (urls.identity(page) for page, _ in manifest.events())
         if _FILE_NAME.search(path) or urls.identity(path) in known:
@@ -70,7 +73,7 @@ def _examine_home(site: str, findings: Findings) -> bytes | None:
     elif home.status != 200:
         findings.add("site-unreachable", f"{site} answers {home.status}")
     elif (folder := home.url.rpartition("/")[0] + "/") != site:
-        moved = live.fetch_manifest(folder + FILE_NAME, _once())
+        moved = fetching.fetch_manifest(folder + FILE_NAME, _once())
         if isinstance(moved, Manifest) and moved.site != folder:
             findings.misplaced(folder, moved.site, _served_elsewhere(moved, folder))
     probe = http.request(site + "sitebeacon-no-such-page/", _once(), limit=limits.PAGE_BYTES)
@@ -84,7 +87,7 @@ def _served_elsewhere(manifest: Manifest, site: str) -> str:
 
 
 def _examine_manifest(site: str, home: bytes, state: State, findings: Findings) -> Manifest | None:
-    manifest = live.fetch_manifest(site + FILE_NAME, _once(60))
+    manifest = fetching.fetch_manifest(site + FILE_NAME, _once(60))
     if not isinstance(manifest, Manifest):
         if http.seems_absent(manifest) and _BUILT_BY_ZENSICAL.search(home):
             findings.add(
@@ -135,12 +138,17 @@ def _examine_key(
 
 def _examine_robots(site: str, sitemap: str, listed: list[str], findings: Findings) -> None:
     url = urls.origin(site) + "/robots.txt"
-    text = live.fetch_robots(site, _once(), is_site_open=True)
+    text = fetching.fetch_robots(site, _once(), is_site_open=True)
     if not isinstance(text, str):
         findings.add("robots-unreadable", text.why)
         return
     robots = Robots(text)
     for page in filter(robots.forbids, listed or [site]):
         findings.add("robots-disallows", f"{url} disallows {page}")
-    if sitemap not in (urls.resolve(url, link) for link in robots.sitemaps):
+    usable = {link for link in robots.sitemaps if is_usable(link, site)}
+    for link in (link for link in robots.sitemaps if link not in usable):
+        findings.add("robots-sitemap-unusable", f"{url} has the line Sitemap: {link[:200]}")
+    # The sitemap in the folder above leads to the default version's.
+    ours = {sitemap, urls.parent_of(site) + "sitemap.xml"}
+    if ours.isdisjoint(urls.resolve(url, link) for link in usable):
         findings.add("robots-no-sitemap", f"{url} does not name {sitemap}")

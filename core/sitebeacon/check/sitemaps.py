@@ -6,23 +6,24 @@ from sitebeacon import limits, urls
 from sitebeacon._support import clock, http, values
 from sitebeacon._support.clock import TimeBudget
 from sitebeacon.check.findings import Findings
-from sitebeacon.history import live
-from sitebeacon.history.sitemap_reader import NAMESPACE, Location
+from sitebeacon.live import fetching
 from sitebeacon.output import navigation
+from sitebeacon.pages.sitemap_reader import NAMESPACE, Location
 
 _W3C_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?")
 
 
 def examine(site: str, name: str, budget: TimeBudget, findings: Findings) -> list[str]:
     """Return the URLs that the sitemap lists within the site."""
-    parts = live.fetch_sitemaps(site + name, budget)
+    parts = fetching.fetch_sitemaps(site + name, budget)
     if not isinstance(parts, dict):
         is_missing = isinstance(parts, http.Absent)
         findings.add("sitemap-missing" if is_missing else "sitemap-unreadable", parts.why)
         return []
-    if parts[site + name].namespace == navigation.NAMESPACE:
-        findings.add("sitemap-navigation", f"{site}{name} lists nothing for search engines")
-        return []
+    if parts[site + name].namespace == navigation.NAMESPACE and not urls.is_host_root(site):
+        # This version got its alias after it was built, so only the root's sitemap lists it.
+        listed = examine(urls.parent_of(site), name, budget, findings)
+        return [url for url in listed if url.startswith(site)]
     if not parts[site + name].is_ours:
         findings.add("sitemap-foreign", f"{site}{name} was not written by sitebeacon")
     locations: dict[str, Location] = {}

@@ -1,7 +1,5 @@
 """Whether a build in CI is for production, and which commit it builds."""
 
-import subprocess
-from pathlib import Path
 from typing import NamedTuple
 
 from sitebeacon.ci import context, github, variables
@@ -34,6 +32,12 @@ def judge(
             branches = (_branch_of(build) for _, build in builds if build.ref and not build.is_tag)
             return verdict._replace(commit=next(commits, None), branch=next(branches, None))
     return None
+
+
+def building_host(environment: Environment) -> str:
+    """Name the host that is running this build, or give an empty text."""
+    hosts = (each for each in SERVICES if each.host)
+    return next((each.host for each in hosts if variables.holds(environment, each.marker)), "")
 
 
 def _read(service: Service, environment: Environment, site: str | None) -> Context | None:
@@ -73,17 +77,3 @@ def _judge(service: str, build: Context, wanted: str | None) -> Verdict:
     expected = wanted or " or ".join(_USUAL_BRANCHES)
     why = f"{building} the branch {branch}, and production_branch is {expected}"
     return Verdict(False, why, is_other_branch=True)
-
-
-def checked_out_commit() -> str | None:
-    """Ask git for the commit, which `submit --commit` needs on a host that does not name it."""
-    here = Path.cwd()
-    if not any((folder / ".git").exists() for folder in (here, *here.parents)):
-        return None
-    try:
-        git = subprocess.run(
-            ["git", "rev-parse", "--verify", "HEAD"], capture_output=True, check=True, timeout=5
-        )
-    except (OSError, subprocess.SubprocessError):
-        return None
-    return git.stdout.decode().strip()

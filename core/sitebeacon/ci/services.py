@@ -26,6 +26,8 @@ class Service(NamedTuple):
     event_file: str = ""
     is_vague: bool = False
     """The service may not mark a pull request, so any variable that plainly names one counts."""
+    host: str = ""
+    """The value of the `host` setting, if the service also serves what it builds."""
 
 
 def _actions(name: str, prefix: str) -> Service:
@@ -49,17 +51,18 @@ def _actions(name: str, prefix: str) -> Service:
 # fmt: off
 _HOSTS = (
     Service("Netlify", "NETLIFY=true|1", branch="BRANCH", commit="COMMIT_REF",
-            pull_request=("PULL_REQUEST",), stage="CONTEXT"),
+            pull_request=("PULL_REQUEST",), stage="CONTEXT", host="netlify"),
     Service("Vercel", "VERCEL=1|true", branch="VERCEL_GIT_COMMIT_REF",
             commit="VERCEL_GIT_COMMIT_SHA", open_pull_request="VERCEL_GIT_PULL_REQUEST_ID",
-            stage="VERCEL_ENV"),
-    Service("Cloudflare Pages", "CF_PAGES", branch="CF_PAGES_BRANCH", commit="CF_PAGES_COMMIT_SHA"),
+            stage="VERCEL_ENV", host="vercel"),
+    Service("Cloudflare Pages", "CF_PAGES", branch="CF_PAGES_BRANCH", commit="CF_PAGES_COMMIT_SHA",
+            host="cloudflare"),
     Service("Cloudflare Workers", "WORKERS_CI", branch="WORKERS_CI_BRANCH",
-            commit="WORKERS_CI_COMMIT_SHA"),
+            commit="WORKERS_CI_COMMIT_SHA", host="cloudflare-workers"),
     # Each version is published at its own URL, so no branch is the wrong one.
     Service("Read the Docs", "READTHEDOCS", commit="READTHEDOCS_GIT_COMMIT_HASH",
             pull_request=("READTHEDOCS_VERSION_TYPE=external",),
-            published_at="READTHEDOCS_CANONICAL_URL"),
+            published_at="READTHEDOCS_CANONICAL_URL", host="readthedocs"),
     Service("Render", "RENDER=true", branch="RENDER_GIT_BRANCH", commit="RENDER_GIT_COMMIT",
             pull_request=("IS_PULL_REQUEST",)),
     Service("AWS Amplify", "AWS_APP_ID AWS_JOB_ID|CI", branch="AWS_BRANCH", commit="AWS_COMMIT_ID",

@@ -1,16 +1,30 @@
-"""The `sitebeacon` command. Each subcommand imports what it needs only when it runs."""
+"""The `sitebeacon` command. A subcommand's module is imported only when it is needed."""
 
+import importlib
 from typing import Any
 
 import click
 
 from sitebeacon import __version__
-from sitebeacon._support.messages import printable
-from sitebeacon.cli import build, check, diff, publish, rehearse, status, submit
+from sitebeacon._support.memory import few_collections
 from sitebeacon.errors import SitebeaconError, file_errors
+from sitebeacon.log import printable
+
+_NAMES = ("build", "check", "diff", "key", "mike", "publish", "sandbox", "status", "submit")
 
 
 class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_NAMES)
+
+    @few_collections()
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # After a misspelling, click suggests one of the commands that are loaded.
+        for name in [cmd_name] if cmd_name in _NAMES else _NAMES:
+            module = "rehearse" if name in ("key", "sandbox") else name
+            self.add_command(getattr(importlib.import_module(f"{__name__}.{module}"), name))
+        return super().get_command(ctx, cmd_name)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with file_errors():
@@ -37,16 +51,3 @@ def main() -> None:
 
     Exit status: 0 done; 1 something could not be sent, or is at fault; 2 bad usage or settings.
     """
-
-
-for _command in (
-    build.build,
-    publish.publish,
-    submit.submit,
-    status.status,
-    diff.diff,
-    check.check,
-    rehearse.key,
-    rehearse.sandbox,
-):
-    main.add_command(_command)

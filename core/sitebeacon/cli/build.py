@@ -1,7 +1,6 @@
 """`sitebeacon build`."""
 
 import functools
-import sys
 from pathlib import Path
 
 import click
@@ -9,6 +8,8 @@ import click
 from sitebeacon._support.memory import few_collections
 from sitebeacon.cli import terminal
 from sitebeacon.cli.options import settings_options
+from sitebeacon.content.workers import COMMAND_WORKERS
+from sitebeacon.folder.adapter import BuiltFolder, FolderBuild
 from sitebeacon.settings.config import Config
 from sitebeacon.settings.schema import FIELDS
 
@@ -30,15 +31,9 @@ def build(folder: Path | None, config: Path | None, as_json: bool, **flags: obje
       sitebeacon build site --site-url https://example.org/
       sitebeacon build public --config sitebeacon.toml --submit after-deploy
     """
-    from sitebeacon.content.workers import COMMAND_WORKERS
-    from sitebeacon.report.formats import as_json as report_as_json
-    from sitebeacon.run.folder import BuiltFolder
-
     built = BuiltFolder.find(folder, Config.read(config), flags, "--site-url")
-    pipeline, pages = built.start(functools.partial(terminal.show, as_json=as_json))
+    show = functools.partial(terminal.show, as_json=as_json)
+    run = FolderBuild(built, show, terminal.print_json if as_json else None)
     with terminal.progress_bar("Reading pages") as progress:
-        written = pipeline.write(pages, progress=progress, workers=COMMAND_WORKERS)
-    report = written.finish()
-    if as_json:
-        sys.stdout.buffer.writelines(report_as_json(report, written.job.log))
-    written.fail_if_undelivered(report)
+        run.write_folder(COMMAND_WORKERS, progress)
+    run.finish()

@@ -5,9 +5,12 @@ from pathlib import Path
 
 import click
 
-from sitebeacon._support.messages import count
+from sitebeacon.check.site import examine, site_of
 from sitebeacon.cli import terminal
 from sitebeacon.cli.options import settings_options
+from sitebeacon.cli.target import Target
+from sitebeacon.job import Job
+from sitebeacon.log import count
 from sitebeacon.settings import parse_site_url
 from sitebeacon.settings.config import Config
 
@@ -29,10 +32,6 @@ def check(url: str, sample: int, config: Path | None, as_json: bool, **flags: ob
       sitebeacon check https://example.org/
       sitebeacon check https://example.org/docs/ --sample 100 --json
     """
-    from sitebeacon.check.site import examine, site_of
-    from sitebeacon.cli.target import Target
-    from sitebeacon.run.job import Job
-
     site, settings, _ = Target.find(
         site_of(parse_site_url(url, "The URL")), Config.read(config), flags
     )
@@ -48,7 +47,7 @@ def check(url: str, sample: int, config: Path | None, as_json: bool, **flags: ob
         for finding in findings:
             label = "FAULT" if finding.is_fault else "note"
             terminal.print_line(f"{label} [{finding.code}] {log.clean(finding.message)}")
-            terminal.print_line(f"  {finding.remedy}")
+            terminal.print_line("  " + "\n".join(map(log.clean, finding.remedy.splitlines())))
         notes = count(len(findings) - faults, "note")
         terminal.print_line(
             f"{site}: {count(faults, 'fault')}, {notes}; {count(sampled, 'page')} fetched"

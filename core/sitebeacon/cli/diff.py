@@ -4,22 +4,25 @@ import dataclasses
 import functools
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from sitebeacon._support.messages import Log, count
+from sitebeacon import urls
+from sitebeacon._support import http
+from sitebeacon._support.clock import TimeBudget
 from sitebeacon.cli import terminal
 from sitebeacon.cli.options import settings_options
+from sitebeacon.cli.target import Target, configured_folder, read_manifest
 from sitebeacon.errors import SettingsError, SitebeaconError
-from sitebeacon.settings.config import Config
-
-if TYPE_CHECKING:
-    from sitebeacon._support.clock import TimeBudget
-    from sitebeacon.explain.formats import ConfigStyle
-    from sitebeacon.explain.site import Explainer
-    from sitebeacon.manifest.model import Manifest
-    from sitebeacon.run.folder import BuiltFolder
+from sitebeacon.explain.presentation import Presentation
+from sitebeacon.explain.site import Explainer
+from sitebeacon.folder.adapter import BuiltFolder
+from sitebeacon.live import fetching
+from sitebeacon.live.live_pages import OTHER_BYTES, LivePages
+from sitebeacon.log import Log, count
+from sitebeacon.manifest.model import FILE_NAME, Manifest
+from sitebeacon.settings import Settings
+from sitebeacon.settings.config import DEFAULT_CONFIG, Config
 
 _SECONDS = 120.0
 
@@ -42,21 +45,13 @@ def diff(
       sitebeacon diff
       sitebeacon diff site guide/install/ faq.html
     """
-    from sitebeacon._support.clock import TimeBudget
-    from sitebeacon.cli.target import configured_folder, read_manifest
-    from sitebeacon.explain.formats import Presentation
-    from sitebeacon.explain.site import Explainer
-    from sitebeacon.history.live_pages import OTHER_BYTES, LivePages
-    from sitebeacon.manifest.model import FILE_NAME
-    from sitebeacon.pages.folder import scan
-
     configs = Config.read(config)
     folder = folder or configured_folder(configs)
     manifest = read_manifest(str(folder)) if (folder / FILE_NAME).exists() else None
     built = _find(folder, manifest, configs, flags)
     site, settings = built.site, built.settings
     log = Log(settings.key, functools.partial(terminal.show, as_json=as_json))
-    files = built.with_metadata(scan(folder, site.url))
+    files = built.pages()
     budget = TimeBudget(_SECONDS if settings.max_wait is None else settings.max_wait)
     explainer = Explainer(site, settings, files, manifest, _live_manifest(site.url, budget, log))
     paths = [_path_of(page, explainer) for page in pages]
@@ -68,8 +63,8 @@ def diff(
             "the host's rewriting, or from a deploy that is under way"
         )
     log.flush()
-    style = _config_style(built, manifest)
-    shown = Presentation(site.url, explanation, style, settings.ignore_selectors, bool(pages))
+    settings = dataclasses.replace(settings, config_file=_config_file(built, manifest))
+    shown = Presentation(site.url, explanation, settings, bool(pages))
     if as_json:
         terminal.print_json(shown.as_json(), log)
     else:
@@ -80,11 +75,9 @@ def diff(
 
 
 def _find(
-    folder: Path, manifest: "Manifest | None", config: Config, flags: Mapping[str, object]
-) -> "BuiltFolder":
+    folder: Path, manifest: Manifest | None, config: Config, flags: Mapping[str, object]
+) -> BuiltFolder:
     """The folder's manifest gives the site's URL, and the selectors unless others are set."""
-    from sitebeacon.run.folder import BuiltFolder
-
     if manifest is None:
         return BuiltFolder.find(folder, config, flags, "--site-url")
     flags = {**flags, "site_url": flags["site_url"] or manifest.site}
@@ -97,12 +90,8 @@ def _find(
     return dataclasses.replace(built, settings=built.config.settings(flags, recorded))
 
 
-def _live_manifest(site: str, budget: "TimeBudget", log: Log) -> "Manifest | None":
-    from sitebeacon._support import http
-    from sitebeacon.history import live
-    from sitebeacon.manifest.model import FILE_NAME, Manifest
-
-    found = live.fetch_manifest(site + FILE_NAME, budget)
+def _live_manifest(site: str, budget: TimeBudget, log: Log) -> Manifest | None:
+    found = fetching.fetch_manifest(site + FILE_NAME, budget)
     if isinstance(found, Manifest):
         return found
     if not http.seems_absent(found):
@@ -111,11 +100,8 @@ def _live_manifest(site: str, budget: "TimeBudget", log: Log) -> "Manifest | Non
     return None
 
 
-def _path_of(typed: str, explainer: "Explainer") -> str:
+def _path_of(typed: str, explainer: Explainer) -> str:
     """A page may be named by its URL, its path in the site or its built file."""
-    from sitebeacon import urls
-    from sitebeacon.cli.target import Target
-
     site, file = explainer.site, Path(typed).absolute()
     if file.is_relative_to(site.output.absolute()):
         spelling: str | None = urls.encode_file(file.relative_to(site.output.absolute()).as_posix())
@@ -131,9 +117,9 @@ def _path_of(typed: str, explainer: "Explainer") -> str:
     return path
 
 
-def _config_style(built: "BuiltFolder", manifest: "Manifest | None") -> "ConfigStyle":
-    from sitebeacon.explain import formats
-
+def _config_file(built: BuiltFolder, manifest: Manifest | None) -> str:
+    """Name the place where the build that made this folder looks for its settings."""
     if manifest is None or manifest.method.source == "html":
-        return formats.TOML
-    return formats.YAML if built.config.generator or built.config.unused else formats.PYTHON
+        return str(DEFAULT_CONFIG)
+    generator = built.config.generator
+    return f"sitebeacon's settings in {generator.file if generator else Settings.config_file}"

@@ -36,7 +36,7 @@ def settings_options(*names: str) -> Callable[[Command], Command]:
 def _option(name: str) -> Callable[[Any], Any]:
     field, flag = FIELDS[name], name.replace("_", "-")
     summary = field.metadata["help"]
-    if isinstance(field.default, bool):
+    if field.type in (bool, bool | None):
         return click.option(f"--{flag}/--no-{flag}", default=None, help=summary)
     if isinstance(field.default, tuple):
         return click.option(f"--{flag}", multiple=True, help=f"{summary} Repeatable.")

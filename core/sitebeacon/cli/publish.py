@@ -5,7 +5,9 @@ import sys
 import click
 
 from sitebeacon.cli import terminal
+from sitebeacon.cli.mike import is_zensicals_fork
 from sitebeacon.errors import SettingsError
+from sitebeacon.send.publish import Publication
 from sitebeacon.settings import parsers
 
 
@@ -16,7 +18,8 @@ def publish(command: tuple[str, ...], max_wait: str | None) -> None:
     """Build and deploy with your own command, then send what changed.
 
     Builds inside COMMAND put off their sending. If it succeeds, this waits until each site that
-    it built is live, and sends. If it fails, this sends nothing and exits with its status.
+    it built is live, and sends. If it fails, this sends only for a site that went live all the
+    same, and exits with the command's status.
 
     \b
     Examples:
@@ -24,10 +27,10 @@ def publish(command: tuple[str, ...], max_wait: str | None) -> None:
       sitebeacon publish -- mike deploy --push 2.0 latest
       sitebeacon publish -- sh -c 'mkdocs build && rsync -a --delete site/ host:/srv/www/'
     """
-    from sitebeacon.run.publish import Publication
-
     try:
         seconds = None if max_wait is None else parsers.seconds(max_wait)
     except ValueError as error:
         raise SettingsError(f"--max-wait cannot be {max_wait!r}: {error}.") from None
-    sys.exit(Publication(terminal.show, terminal.waiting_display, seconds).run(command))
+    if command[0] == "mike" and is_zensicals_fork():
+        command = (sys.executable, "-m", "sitebeacon", *command)
+    sys.exit(Publication(terminal.show, seconds).run(command))

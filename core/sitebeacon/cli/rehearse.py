@@ -5,9 +5,9 @@ import secrets
 
 import click
 
-from sitebeacon._support.messages import count, printable
 from sitebeacon.cli import terminal
 from sitebeacon.errors import SettingsError
+from sitebeacon.log import count, printable
 
 
 @click.command()
@@ -38,7 +38,7 @@ def sandbox(port: int, as_json: bool) -> None:
       sitebeacon sandbox &
       sitebeacon submit site --endpoint http://127.0.0.1:8765/indexnow
     """
-    from sitebeacon.indexnow.sandbox import Received, Sandbox
+    from sitebeacon.send.sandbox import Received, Sandbox
 
     def announce(received: Received) -> None:
         lines = [

@@ -5,19 +5,24 @@ import functools
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NoReturn
 
 import click
 
 from sitebeacon._support import clock, values
-from sitebeacon._support.messages import Log
 from sitebeacon.cli import terminal
 from sitebeacon.cli.options import settings_options
+from sitebeacon.cli.target import Target, read_manifest
 from sitebeacon.errors import SettingsError
+from sitebeacon.job import Job
+from sitebeacon.live import versions
+from sitebeacon.log import Log
+from sitebeacon.report import display
+from sitebeacon.report.model import HOLDS, RunReport
+from sitebeacon.send.delivery import declined
+from sitebeacon.send.request import Request, Withdrawn
+from sitebeacon.send.submit import Submission
 from sitebeacon.settings.config import Config
-
-if TYPE_CHECKING:
-    from sitebeacon.cli.target import Target
 
 
 @click.command()
@@ -64,24 +69,23 @@ def submit(
       sitebeacon submit https://example.org/ --commit "$GITHUB_SHA"
       sitebeacon submit https://example.org/ --since 3d --dry-run
     """
-    from sitebeacon.cli.target import Target, read_manifest
-    from sitebeacon.report import display, formats
-    from sitebeacon.run.job import Job
-    from sitebeacon.run.request import Request, Withdrawn
-    from sitebeacon.run.submit import Submission
-
     if only and (since or everything or replaces):
         raise SettingsError(
-            "--url sends only the URLs it names: drop --since and --all, and --replaces."
+            "--url sends only the URLs it names. Drop --since, --all and --replaces."
         )
     if commit is not None and not re.fullmatch(r"[0-9a-fA-F]{4,64}", commit := commit.strip()):
         raise SettingsError(f"--commit cannot be {commit!r}: expected a commit's hash.")
     target = Target.find(argument, Config.read(config), flags)
-    if target.manifest is None and not only:
-        if (site := _site_of(target, commit, dry_run=dry_run, as_json=as_json)) is None:
-            return
-        if site != target.site:
-            target = Target.find(site, Config.read(config), flags)
+    show = functools.partial(terminal.show, as_json=as_json)
+    if target.manifest is None and not only:  # The URL may be that of one of mike's versions.
+        log = Log(target.settings.key, show)
+        budget = clock.TimeBudget(0 if dry_run else target.settings.wait_after_deploy)
+        found = versions.find_site(target.site, budget, commit=commit, on_wait=log.waiting)
+        if not found.is_canonical:
+            why = f"this version's canonical links name {found.site}"
+            _end(declined(target.site, why, log), log, dry_run=dry_run, as_json=as_json)
+        if found.site != target.site:
+            target = Target.find(found.site, Config.read(config), flags)
     withdrawn = Withdrawn(replaces, read_manifest(replaces)) if replaces else None
     if withdrawn and withdrawn.manifest.site != target.site:
         raise SettingsError(
@@ -89,43 +93,24 @@ def submit(
         )
     addresses = [*map(target.url, only)]
     request = Request(commit, _start(since), everything, addresses, withdrawn, dry_run)
-    job = Job.start(target.site, target.settings, functools.partial(terminal.show, as_json=as_json))
-    log = job.log
-    if target.manifest and not job.state.recorded_settings():
-        log.info(
+    job = Job.start(target.site, target.settings, show)
+    if target.manifest and not job.state.settings:
+        job.log.info(
             f"{job.settings.state_dir} has no record of this site's settings. "
             "If the build used another state_dir, pass --state-dir"
         )
-    with terminal.waiting_display(log) as on_wait:
-        report = Submission(job, on_wait, request, target.manifest).run()
+    _end(Submission(job, request, target.manifest).run(), job.log, dry_run=dry_run, as_json=as_json)
 
+
+def _end(report: RunReport, log: Log, *, dry_run: bool, as_json: bool) -> NoReturn:
     if as_json:
-        sys.stdout.buffer.writelines(formats.as_json(report, log))
+        terminal.print_json(report, log)
     elif dry_run:
-        terminal.print_table(("URL", "Reason"), ((r.url, r.reason) for r in report.rows()), log)
-    display.show_report(report, log, in_step_summary=not dry_run)
-    has_held = any(change.is_held for change in report.delivery.changes.values())
-    if report.delivery.failure or (has_held and not dry_run):
-        sys.exit(1)
-
-
-def _site_of(target: "Target", commit: str | None, *, dry_run: bool, as_json: bool) -> str | None:
-    """Follow the URL of one of mike's versions. If it has nothing to send, say so and give None."""
-    from sitebeacon.indexnow import versions
-    from sitebeacon.report import display, formats
-    from sitebeacon.report.model import Report
-
-    log = Log(target.settings.key, functools.partial(terminal.show, as_json=as_json))
-    budget = clock.TimeBudget(0 if dry_run else target.settings.wait_after_deploy)
-    found = versions.find_site(target.site, budget, commit=commit, on_wait=log.waiting)
-    if found.is_canonical:
-        return found.site
-    why = f"this version's canonical links name {found.site}"
-    report = Report.declined(target.site, why)
-    if as_json:
-        sys.stdout.buffer.writelines(formats.as_json(report, log))
-    display.show_report(report, log)
-    return None
+        for row in report.urls:
+            terminal.print_line(f"{log.clean(row.url)}\t{log.clean(row.reason)}")
+    display.show(report, log, in_step_summary=not dry_run)
+    has_held = any((row.fate, row.why) in HOLDS.values() for row in report.urls)
+    sys.exit(1 if report.failure or (has_held and not dry_run) else 0)
 
 
 def _start(since: str | None) -> int | None:

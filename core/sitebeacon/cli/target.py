@@ -9,11 +9,12 @@ from typing import NamedTuple
 from sitebeacon import urls
 from sitebeacon._support import http
 from sitebeacon._support.clock import TimeBudget
-from sitebeacon._support.messages import Log
 from sitebeacon.errors import SettingsError, SitebeaconError
-from sitebeacon.history import live
+from sitebeacon.history import state
 from sitebeacon.history.state import State
-from sitebeacon.indexnow.key import find_key
+from sitebeacon.key import find_key
+from sitebeacon.live import fetching
+from sitebeacon.log import Log
 from sitebeacon.manifest import codec
 from sitebeacon.manifest.model import FILE_NAME, Manifest
 from sitebeacon.settings import Settings, parse_site_url, parsers
@@ -39,7 +40,10 @@ class Target(NamedTuple):
         state_dir = config.settings(flags).state_dir
         if state_dir == Settings.state_dir.absolute():
             state_dir = _state_dir_of(site, folder) or state_dir
-        recorded = State(state_dir, site, Log(None, print)).recorded_settings()
+        if not state.folder_of(state_dir, site).exists():  # It may have lain in the built folder.
+            elsewhere = state.outside(state_dir, state_dir)
+            state_dir = elsewhere if state.folder_of(elsewhere, site).exists() else state_dir
+        recorded = State(state_dir, site, Log(None, print)).settings
         # A plugin's `submit: never` is about its builds, and does not stop the owner's command.
         settings = config.settings(flags, recorded | {"submit": Settings.submit})
         if folder is None and isinstance(output := recorded.get("output"), str):
@@ -51,13 +55,7 @@ class Target(NamedTuple):
 
     def url(self, typed: str) -> str:
         """Make a page's URL from one that was typed in full or as a path below the site."""
-        link = typed.strip()
-        if link.startswith(f"{urls.host(self.site)}/"):
-            link = f"//{link}"
-        is_from_host_root = link.startswith(("//", self.site.removeprefix(urls.origin(self.site))))
-        if link and (
-            url := urls.resolve(self.site, link if is_from_host_root else link.lstrip("/"))
-        ):
+        if typed.strip() and (url := urls.in_site(self.site, typed)):
             return url.partition("#")[0]
         raise SettingsError(f"--url cannot be {typed!r}: expected a URL or a path in the site.")
 
@@ -79,8 +77,7 @@ def _state_dir_of(site: str, folder: Path | None) -> Path | None:
     candidates = (
         (place / Settings.state_dir).absolute() for place in itertools.chain(places, configs)
     )
-    log = Log(None, print)
-    return next((each for each in candidates if State(each, site, log).last_build.exists()), None)
+    return next((each for each in candidates if state.folder_of(each, site).exists()), None)
 
 
 def read_manifest(location: str) -> Manifest:
@@ -90,10 +87,10 @@ def read_manifest(location: str) -> Manifest:
 
 def _fetch_manifest(location: str) -> Manifest:
     url = parse_site_url(location.removesuffix(FILE_NAME), "The URL")
-    found = live.manifest_at_or_above(url, TimeBudget(30))
+    found = fetching.manifest_at_or_above(url, TimeBudget(30))
     if isinstance(found, Manifest):
         return found
-    why = f"{url} has no manifest" if http.seems_absent(found) else found.why
+    why = f"{url} has no {FILE_NAME}" if http.seems_absent(found) else found.why
     raise SitebeaconError(f"{why}. Try `sitebeacon check {url}`.")
 
 

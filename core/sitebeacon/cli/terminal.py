@@ -1,24 +1,15 @@
-"""Results on stdout, messages on stderr, and live displays only on a terminal."""
+"""Results on stdout, messages on stderr, and a progress bar only on a terminal."""
 
 import contextlib
-import functools
-import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
 
 import click
 
-from sitebeacon._support.messages import Log, Message
-
-if TYPE_CHECKING:
-    from rich.console import Console
-
-    from sitebeacon._support.clock import OnWait
-    from sitebeacon.content.reader import Progress
+from sitebeacon.log import Log, Message
 
 
-def _echo(text: str, *, err: bool = False) -> None:
+def print_line(text: str, *, err: bool = False) -> None:
     """Escape what the stream's encoding lacks, rather than fail on it."""
     stream = sys.stderr if err else sys.stdout
     encoding = stream.encoding or "ascii"
@@ -27,60 +18,24 @@ def _echo(text: str, *, err: bool = False) -> None:
 
 def show(message: Message, *, as_json: bool = False) -> None:
     label = "warning: " if message.is_warning and not message.is_result else ""
-    _echo(f"sitebeacon: {label}{message.text}", err=as_json or not message.is_result)
-
-
-def print_line(text: str) -> None:
-    _echo(text)
+    print_line(f"sitebeacon: {label}{message.text}", err=as_json or not message.is_result)
 
 
 def print_json(document: object, log: Log) -> None:
-    _echo(log.hide_key(json.dumps(document, indent=1)))
+    from sitebeacon.report.display import as_json
 
-
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], log: Log) -> None:
-    """Print a table on a terminal, and elsewhere a line of tab-separated cells for each row."""
-    cleaned = ([log.clean(cell) for cell in row] for row in rows)
-    if not sys.stdout.isatty():
-        for row in cleaned:
-            _echo("\t".join(row))
-        return
-    from rich import box
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    table = Table(*(Column(heading, overflow="fold") for heading in headings), box=box.SIMPLE_HEAD)
-    for row in cleaned:
-        table.add_row(*map(Text, row))
-    if table.row_count:
-        _console(stderr=False).print(table)
-
-
-@functools.cache
-def _console(*, stderr: bool) -> "Console":
-    from rich.console import Console
-
-    return Console(stderr=stderr, highlight=False)
+    sys.stdout.flush()
+    sys.stdout.buffer.write(as_json(document, log))
 
 
 @contextlib.contextmanager
-def progress_bar(label: str) -> Iterator["Progress"]:
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return
-    from rich import progress
+    from rich.console import Console
+    from rich.progress import Progress
 
-    with progress.Progress(console=_console(stderr=True), transient=True) as display:
+    with Progress(console=Console(stderr=True, highlight=False), transient=True) as display:
         task = display.add_task(label, total=None)
         yield lambda done, total: display.update(task, completed=done, total=total)
-
-
-@contextlib.contextmanager
-def waiting_display(log: Log) -> Iterator["OnWait"]:
-    if not sys.stderr.isatty():
-        yield log.waiting
-        return
-    from rich.text import Text
-
-    with _console(stderr=True).status("Sending") as spinner:
-        yield lambda what, left: spinner.update(Text(log.clean(f"{left:.0f} s left: {what}")))

@@ -2,53 +2,50 @@
 
 A template can only put things around what the author wrote: a date under the title, an edit link
 at the end, a sidebar beside it. One page cannot show whose such a block is. So these blocks stay
-in the fingerprint, and comparison.py discounts an edit to them only if several pages share it.
+in the fingerprint, and comparison.py discounts an edit to them only if many pages share it.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from lxml import etree
 
-from sitebeacon.content import authored, html, labels, normalise
+from sitebeacon import urls
+from sitebeacon.content import dates, html, noise, normalise
 from sitebeacon.content.facts import Content
 from sitebeacon.content.html import Element
-from sitebeacon.content.normalise import DATE_WORD
 
 # These limits keep the work in line with the page's size.
-_MOST_BLOCKS = 30
+_MOST_BLOCKS = 60
 _DEEPEST = 14
 _SHORT = 300
-_STAMP_REACH = 3
-_MOST_HEADINGS = 3
+_DATE_REACH = 3
+# A listing's card has at most so many characters, and so have all the labels around its cards.
+_CARD, _LABELS = 600, 60
 
 _CONTAINERS = frozenset(
     {"div", "main", "article", "section", "header", "footer", "aside", "center", "form"}
     | {"table", "tbody", "tr", "td"}
 )
+_INLINE = frozenset({"a", "button", "label", "small", "span", "text", "time"})
 # Markdown has no syntax for these, so they are a template's even without a class.
-_TEMPLATE_TAGS = frozenset(
-    {"div", "header", "footer", "aside", "center", "form", "td", "tr", "text", "hgroup"}
-    | {"address", "small", "time", "span", "a", "button", "label"}
-)
+_TEMPLATE_TAGS = _INLINE | {"address", "hgroup"} | _CONTAINERS - {"section", "table"}
 _AUTHORED_TAGS = frozenset({"article", "blockquote", "details", "figure", "pre", "h1", "h2", "h3"})
-_SUBSTANCE = ("pre", "table", "script", "math", "iframe", "video", "audio", "figure")
-_PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?(?:[$€£¥₹]|(?:USD|EUR|GBP|CHF)\b)")
-_DOWNLOAD = re.compile(
-    r"\.(?:zip|t?gz|bz2|xz|zst|7z|whl|jar|deb|rpm|dmg|pkg|exe|msi|apk|iso|pdf|epub|mp[34])(?:[?#]|$)",
-    re.IGNORECASE,
-)
-_STAMP = re.compile(
-    r"(?:(?:\w+ ){0,3}(?:updated?|modified|built|generated|rendered|compiled)(?: on| at)?:? )?"
-    r"(?=.*(?<!\d)(?:19|20)\d\d(?!\d))"
-    rf"(?:(?:{DATE_WORD}|[ap]m|utc|gmt|at|[tz])(?![a-z])[ ,.:/+-]*|\d+t)++"
-    r"|\d+ (?:posts|articles|entries)(?: in total)?\.?",
-    re.IGNORECASE,
-)
-_HAS_CODE = etree.XPath("boolean(descendant::code[not(parent::a)])")  # A link may name a file.
-_LINKS = etree.XPath("descendant-or-self::a/@href", smart_strings=False)
+_SUBSTANCE = ("pre", "table", "math", "iframe", "video", "audio", "figure")
+_NOT_A_LETTER = re.compile(r"[\W\d_]+")
+# A link may name a file. Of scripts, only formulas still have a type.
+_HAS_CODE = etree.XPath("boolean(descendant::code[not(parent::a)] | descendant::script[@type])")
+_LINKED_TEXT = etree.XPath("descendant::a//text()", smart_strings=False)
+
+
+class Block(NamedTuple):
+    content: Content
+    name: str = ""
+    """Its tag and first class, by which the same box is known on other pages."""
+    has_cards: bool = False
+    """Whether it is made of boxes that each lead to another of the site's pages."""
 
 
 class Divided(NamedTuple):
@@ -56,33 +53,51 @@ class Divided(NamedTuple):
 
     whole: Content
     core: Content
-    blocks: tuple[Content, ...] = ()
-    stamps: tuple[str, ...] = ()
-    """The text of each block in which a template prints only a date, unless that is on a card."""
+    blocks: tuple[Block, ...] = ()
+    is_listing: bool = False
 
     def joined(self, other: "Divided") -> "Divided":
         whole, core = self.whole.joined(other.whole), self.core.joined(other.core)
-        return Divided(whole, core, self.blocks + other.blocks, self.stamps + other.stamps)
+        return Divided(whole, core, self.blocks + other.blocks, other.is_listing)
 
 
-def divide(tree: Element, base: str, *, has_theme: bool) -> Divided:
-    """Where the theme is already gone, only a date that stands alone may be a build's stamp."""
+def divide(tree: Element, site: str, base: str, *, has_theme: bool) -> Divided:
+    """Where the theme is already gone, only a date near either end may be a build's stamp."""
     whole = core = normalise.content_of(tree, base)
-    elements = list(islice(_around_content(tree) if has_theme else _stamps(tree), _MOST_BLOCKS))
-    blocks = [normalise.content_of(each, base) for each in elements]
-    for block in blocks:
+    found = _around_content(tree, site) if has_theme else _dates_at_the_ends(tree, [])
+    blocks = tuple(_block(each, site, base) for each in islice(found, _MOST_BLOCKS))
+    # The longest go first, since a short block's words may also stand within a long one.
+    for block in sorted(blocks, key=lambda each: -len(each.content.text)):
         core = Content(
-            text=_cut(core.text, block.text, " "),
-            links=_cut(core.links, block.links, "\n"),
-            media=_cut(core.media, block.media, "\n"),
+            text=_cut(core.text, block.content.text, " "),
+            links=_cut(core.links, block.content.links, "\n"),
+            media=_cut(core.media, block.content.media, "\n"),
         )
-    stamps = (
-        block.text
-        for element, block in zip(elements, blocks, strict=True)
-        if has_theme and element.get("class") and _says_only_a_stamp(block.text)
-        if not labels.is_in_card(element)
-    )
-    return Divided(whole, core, tuple(blocks), tuple(stamps))
+    may_list = has_theme and len(whole.text) < _CARD * (whole.links.count("\n") + 1)
+    return Divided(whole, core, blocks, may_list and _is_all_entries(tree, site, base))
+
+
+def _is_all_entries(body: Element, site: str, base: str) -> bool:
+    """Whether nearly all the text is in links to other pages, or on the cards that those head."""
+    entries, cards, own = set(), set(), urls.identity(base)
+    for link in () if html.holds(body, "pre", "table") else noise.page_links(body, site):
+        target = urls.resolve(base, link.get("href", "")) or base
+        if urls.identity(target.partition("#")[0]) != own:
+            entries.add(link)
+            # Some themes lay an empty link over a card.
+            if html.is_within(link, "h1", *html.SUBHEADINGS) or not html.is_shown(link):
+                cards.add(next(link.iterancestors("article", "li", "div"), link))
+    entries.update(card for card in cards if noise.length_of(card) < _CARD)
+    outermost = (each for each in entries if entries.isdisjoint(each.iterancestors()))
+    listed = sum(map(noise.length_of, outermost))
+    return bool(noise.length_of(body) - listed < min(listed, _LABELS))
+
+
+def _block(found: Element | str, site: str, base: str) -> Block:
+    if isinstance(found, str):
+        return Block(Content(text=found))
+    name = " ".join([str(found.tag), *found.get("class", "").split()[:1]])
+    return Block(normalise.content_of(found, base), name, noise.has_cards(found, site))
 
 
 def _cut(whole: str, piece: str, separator: str) -> str:
@@ -95,129 +110,145 @@ def _cut(whole: str, piece: str, separator: str) -> str:
     return f"{before.rstrip(separator)}{separator}{after.lstrip(separator)}".strip(separator)
 
 
-def _stamps(tree: Element) -> Iterator[Element]:
-    first = islice(tree.iterchildren(), _STAMP_REACH)
-    last = islice(tree.iterchildren(reversed=True), _STAMP_REACH)
-    return filter(_is_stamp, dict.fromkeys([*first, *last]))
+def _dates_at_the_ends(parent: Element, taken: list[Element]) -> Iterator[str]:
+    """The dates in short lines of prose among the first and last few children."""
+    for is_backwards in (False, True):
+        children = filter(html.is_shown, parent.iterchildren(reversed=is_backwards))
+        for child in islice((each for each in children if each not in taken), _DATE_REACH):
+            is_line = child.tag in ("p", "div", *_INLINE) and not html.holds(child, "p", "pre")
+            if is_line and len(text := html.raw_text_of(child)) < _SHORT:
+                taken = [*taken, child]
+                yield from dates.DATE.findall(
+                    normalise.fold(text) if dates.YEAR.search(text) else ""
+                )
 
 
-def _around_content(body: Element) -> Iterator[Element]:
+def _around_content(body: Element, site: str) -> Iterator[Element | str]:
     """Follow the bulk of the text down the tree, and look at what stands before and after it."""
-    parent: Element | None = body
+    main = noise.main_of(body)
+    title = next((body if main is None else main).iter("h1"), None)
+    around_main, around_title = (
+        set() if each is None else {each, *each.iterancestors()} for each in (main, title)
+    )
+    parent = body
     for _ in range(_DEEPEST):
-        if parent is None:
+        bulk = next((child for child in parent if child in around_main), None)
+        if bulk is None:
+            bulk = _bulk_of(parent, around_title, site)
+        boxes, is_layout = _until_authored(parent.iterchildren(), site)
+        if bulk in around_main or bulk in around_title:
+            # What stands beside a box with both the title and the prose is not part of that prose.
+            boxes, is_layout = [child for child in parent if _is_templated(child, site)], True
+        elif not is_layout:
+            boxes += _until_authored(parent.iterchildren(reversed=True), site)[0]
+        for box in dict.fromkeys(boxes):  # On a short page, the two ends may overlap.
+            if box is not bulk and (html.is_shown(box) or box.tag == "img"):
+                yield from _blocks_in(box, site, is_beside=is_layout and bulk is not None)
+        yield from _dates_at_the_ends(parent, boxes if bulk is None else [*boxes, bulk])
+        if bulk is None:
             return
-        before, is_layout = _until_authored(parent.iterchildren())
-        if is_layout:
-            bulk = max(before, key=_size) if len(before) > 1 else next(iter(before), None)
-        else:
-            before += _at_the_end(parent)
-            bulk = _bulk_of(parent)
-        for child in dict.fromkeys(before):  # On a short page, the two ends may overlap.
-            if child is not bulk:
-                yield from _blocks_in(child, may_be_long=is_layout)
-        parent = bulk if bulk is not None and bulk.tag in _CONTAINERS else None
+        parent = bulk
 
 
-def _until_authored(children: Iterator[Element]) -> tuple[list[Element], bool]:
+def _bulk_of(parent: Element, around_title: set[Element], site: str) -> Element | None:
+    """The child that has most of the text, links apart. The title counts as a paragraph of it."""
+    boxes = list(parent.iterchildren(*_CONTAINERS))
+    if len(boxes) == 1 and (boxes[0].tag == "article" or len(parent) == 1):
+        return boxes[0]
+    frame = set(filter(_is_frame, boxes))  # A legal notice may outweigh a short text.
+    sizes = {box: _size(box) for box in boxes if box not in frame and _may_hold_content(box)}
+    if not sizes:
+        return None
+    total = _size(parent) - sum(map(_size, frame))
+    for box in around_title.intersection(sizes):
+        sizes[box] += _SHORT // 2
+        total += _SHORT // 2
+    largest = max(sizes, key=sizes.__getitem__)
+    if 2 * sizes[largest] <= total:
+        return None
+    # Cards that lead to other pages may outweigh a short text.
+    is_beside_prose = largest not in around_title and parent.find("p") is not None
+    return None if is_beside_prose and noise.has_cards(largest, site) else largest
+
+
+def _is_frame(box: Element) -> bool:
+    return noise.is_header_or_footer(box) and _size(box) < _CARD
+
+
+def _may_hold_content(box: Element) -> bool:
+    return box.tag != "header" and (html.holds(box, "p", "li", "pre") or _size(box) > _SHORT)
+
+
+def _until_authored(children: Iterable[Element], site: str) -> tuple[list[Element], bool]:
     """The children up to one that looks like an author's, and whether those are all of them."""
     found: list[Element] = []
     shown = filter(html.is_shown, children)
     for child, following in pairwise(chain(shown, [None])):
-        if child is None or _is_emptied(child):
-            continue
-        is_repeated = following is not None and _name(child) == _name(following) != ("p", None)
+        if child is None or (child.tag == "h1" and not html.text_of(child)):
+            continue  # The first heading stays in the tree without its text.
+        is_repeated = following is not None and html.name_of(child) == html.name_of(following)
         is_in_sentence = bool(child.tail and child.tail.strip()) and child.tag not in _CONTAINERS
-        if (is_repeated or is_in_sentence or not _is_templated(child)) and not _is_stamp(child):
+        if (
+            is_repeated and child.tag not in _INLINE and html.name_of(child) != ("p", None)
+        ) or is_in_sentence:
+            return found, False
+        if not _is_templated(child, site):
             return found, False
         found.append(child)
     return found, True
 
 
-def _at_the_end(parent: Element) -> list[Element]:
-    """A heading such as "Comments" belongs to the theme's boxes if only those follow it."""
-    found, _ = _until_authored(parent.iterchildren(reversed=True))
-    for _ in range(_MOST_HEADINGS):
-        earlier = (
-            found[-1].itersiblings(preceding=True) if found else parent.iterchildren(reversed=True)
-        )
-        heading = next(filter(html.is_shown, earlier), None)
-        if heading is None or heading.tag not in html.SUBHEADINGS:
-            break
-        if not all(_is_slight(box, False, 0) for box in found):
-            break
-        found += [heading, *_until_authored(heading.itersiblings(preceding=True))[0]]
-    return found
+def _blocks_in(box: Element, site: str, *, is_beside: bool, depth: int = 0) -> Iterator[Element]:
+    """The box itself, or else those parts of it that hold nothing of substance."""
+    if is_beside or _is_frame(box):
+        is_block = not (box.tag == "pre" or html.holds(box, "pre", "article"))
+    else:
+        is_box = _is_templated(box, site)
+        is_block = is_box and (_is_slight(box, depth) or noise.has_cards(box, site))
+    if is_block and not noise.has_download(box):
+        yield box
+    elif box.tag in _CONTAINERS and depth < 4:
+        for child in box:
+            yield from _blocks_in(child, site, is_beside=is_beside, depth=depth + 1)
 
 
-def _bulk_of(parent: Element) -> Element | None:
-    """Beside authored blocks, a child holds the content only if it has most of the text."""
-    boxes = [box for box in parent.iterchildren(*_CONTAINERS) if _may_hold_content(box)]
-    if len(boxes) == 1 and (boxes[0].tag in ("main", "article") or len(parent) == 1):
-        return boxes[0]
-    sizes = {box: _size(box) for box in boxes}
-    largest = max(sizes, key=sizes.__getitem__, default=None)
-    return largest if largest is not None and 2 * sizes[largest] > _size(parent) else None
-
-
-def _may_hold_content(element: Element) -> bool:
-    return html.holds(element, "p", "li") or _size(element) > _SHORT
-
-
-def _blocks_in(element: Element, *, may_be_long: bool, depth: int = 0) -> Iterator[Element]:
-    """The element itself, or else the small labelled parts of it."""
-    is_box = _is_templated(element) or (element.tag in html.SUBHEADINGS and not depth)
-    if _is_stamp(element) or (is_box and _is_slight(element, may_be_long, depth)):
-        yield element
-    elif element.tag in _CONTAINERS and depth < 4:
-        for child in element:
-            yield from _blocks_in(child, may_be_long=False, depth=depth + 1)
-
-
-def _is_slight(element: Element, may_be_long: bool, depth: int) -> bool:
-    """Whether the element is free of code, media, prices, downloads and long prose."""
-    if element.tag in _SUBSTANCE or html.holds(element, *_SUBSTANCE):
+def _is_slight(box: Element, depth: int) -> bool:
+    """Whether the box is free of code, media and long prose."""
+    if box.tag in ("code", *_SUBSTANCE) or html.holds(box, *_SUBSTANCE) or _HAS_CODE(box):
         return False
-    if element.tag == "code" or _HAS_CODE(element):
-        return False
-    if depth and html.holds(element, "p", "li"):
+    if depth and html.holds(box, "p", "li"):
         return False  # It is prose inside something larger, such as an entry of a reference.
-    text = html.text_of(element)
-    if (len(text) > _SHORT and not may_be_long) or _PRICE.search(text):
-        return False
-    return not any(map(_DOWNLOAD.search, _LINKS(element)))
+    return len(html.text_of(box)) <= _SHORT
 
 
-def _is_templated(element: Element) -> bool:
-    if element.tag in _AUTHORED_TAGS or authored.has_authored_class(element):
+def _is_templated(element: Element, site: str) -> bool:
+    if element.tag in _AUTHORED_TAGS or noise.is_authored(element):
         return False
     if element.get("class") or element.tag in _TEMPLATE_TAGS:
-        return not authored.is_section(element)
+        return not _is_section(element)
     is_wrapper = len(element) == 1 and not (element.text or element[0].tail or "").strip()
-    return is_wrapper and (element[0].tag == "small" or "/edit/" in element[0].get("href", ""))
+    if is_wrapper and (element[0].tag == "small" or "/edit/" in element[0].get("href", "")):
+        return True
+    return (element.tag == "section" and not _is_section(element)) or noise.is_menu(element, site)
 
 
-def _is_stamp(element: Element) -> bool:
-    """Whether the element says only a date or a count of posts, and is no heading or code."""
-    if element.tag not in ("p", "div", "span", "time") or len(element) > 2:
+def _is_section(box: Element) -> bool:
+    """Whether the box is a section of prose, with the slug of its heading for an id."""
+    if box.tag != "section" and "section" not in box.get("class", ""):
         return False
-    return _says_only_a_stamp(html.raw_text_of(element))
-
-
-def _says_only_a_stamp(text: str) -> bool:
-    return len(text) < 120 and bool(_STAMP.fullmatch(" ".join(text.split())))
-
-
-def _is_emptied(element: Element) -> bool:
-    """The first heading stays in the tree without its text."""
-    return element.tag == "h1" and not html.text_of(element)
-
-
-def _name(element: Element) -> tuple[object, ...]:
-    return element.tag, element.get("class") or element.get("id")
+    # Sphinx puts an empty element for each label before the heading.
+    heading = next(filter(html.is_shown, box), None)
+    if heading is None or heading.tag not in ("h1", *html.SUBHEADINGS):
+        return False
+    slug, title = (
+        _NOT_A_LETTER.sub("", text).lower() for text in (box.get("id", ""), html.text_of(heading))
+    )
+    # Sphinx falls back on id1, id2 and so on where a heading is repeated or is not in Latin script.
+    return slug in ("id", title) and html.holds(box, "p", "li", "td", "pre")
 
 
 def _size(element: Element) -> int:
-    """The length of an element's text, without the spaces that only indent its markup."""
+    """The length of an element's text, without its links and the spaces that indent its markup."""
     text = etree.tostring(element, method="text", encoding="utf-8", with_tail=False)
-    return len(text.translate(None, b" \t\r\n"))
+    linked = "".join(_LINKED_TEXT(element)).encode()
+    return len(text.translate(None, b" \t\r\n")) - len(linked.translate(None, b" \t\r\n"))

@@ -9,50 +9,59 @@ from lxml import etree
 from sitebeacon import urls
 from sitebeacon.content import (
     comparison,
+    dates,
     edges,
     head,
     html,
     images,
     menus,
-    modified,
+    noise,
     normalise,
     regions,
     videos,
 )
-from sitebeacon.content.edges import Divided
-from sitebeacon.content.facts import UNCOMPARED, Content, Facts, Method
+from sitebeacon.content.edges import Block, Divided
+from sitebeacon.content.facts import (
+    UNCOMPARED,
+    Content,
+    Facts,
+    Method,
+    Source,
+    digest_of,
+    digest_of_source,
+    digest_of_text,
+)
 from sitebeacon.content.head import Head
 from sitebeacon.content.html import Element
-from sitebeacon.content.layout import Layout
 from sitebeacon.content.regions import Regions
 from sitebeacon.pages.declared import Declared, VideoFields
-from sitebeacon.pages.model import Kind, Page
+from sitebeacon.pages.model import BuiltPage, Kind
 
 SEARCH_PAGE = "it is a search page"
 NO_CONTENT = "it has no content"
 
 _SEARCH_FILE = re.compile(r"(?:[\w-]{2,7}/)?search(?:/index)?\.html?", re.IGNORECASE)
 _SEARCH_FORM = etree.XPath(".//input | .//div[contains(@id, 'search')]")
-_WORD = re.compile(r"\w+")
-_SHORTEST_GARBLED_EXCERPT = 100
+_TITLE_SEPARATOR = re.compile(r"\s+[-|\u2013\u2014·•»«\u203a:/~]+\s+")
 _HTML_START = re.compile(rb"<(?:!doctype html|html|head|body)", re.IGNORECASE)
 
 
 def by_bytes(digest: str, *problems: str) -> Facts:
-    return Facts(digest, Content(media=digest).fingerprint, problems=problems)
+    return Facts(digest, Content(media=digest).fingerprint(), problems=problems)
 
 
 class Examiner(NamedTuple):
     site: str
     method: Method
-    layout: Layout
     wants_images: bool = False
     wants_videos: bool = False
     wants_news: bool = False
     wants_content: bool = False
 
-    def examine(self, page: Page, data: bytes, digest: str, parsed: bytes = b"") -> Facts:
-        """`parsed` is the result of `worth_parsing`, if the caller already has it."""
+    def examine(
+        self, page: BuiltPage, data: bytes, digest: str, source: bytes = b"", parsed: bytes = b""
+    ) -> Facts:
+        """`source` is the file that the author edits, and `parsed` is `worth_parsing(data)`."""
         if page.kind is Kind.FILE:
             return by_bytes(digest)
         if Kind.of_file(page.file) is Kind.FILE:
@@ -60,36 +69,41 @@ class Examiner(NamedTuple):
                 return Facts(digest, refusal="it is not HTML")
         if self.method.source == "html":  # This method ignores what a generator reported.
             kind = Kind.PAGE if page.entries else page.kind
-            page = Page(page.file, page.url, kind, declared=page.declared)
+            page = BuiltPage(page.file, page.url, kind, declared=page.declared, source=page.source)
         try:
-            return self._examine_html(page, data, digest, parsed)
+            return self._examine_html(
+                page, data, digest, source, parsed or self.worth_parsing(page, data)
+            )
         except html.TooComplex:
             why = "its elements are too many or nest too deeply"
             return by_bytes(digest, f"{why}, so any new byte is a change")
 
-    def worth_parsing(self, page: Page, data: bytes) -> bytes:
+    def worth_parsing(self, page: BuiltPage, data: bytes) -> bytes:
         """The bytes that a page's facts depend on. A new menu entry leaves them the same."""
         if page.kind is Kind.FILE or self.method.content_selector or self.method.ignore_selectors:
             return data
-        if regions.is_read_from_final_html(page, self.method):
-            return menus.without_menus(data)
-        return menus.head_if_enough(data, page.body)
+        if not regions.is_read_from_final_html(page, self.method):
+            return menus.head_if_enough(data, page.body)
+        return menus.without_themes_menus(data) if page.source else menus.without_menus(data)
 
-    def _examine_html(self, page: Page, data: bytes, digest: str, parsed: bytes) -> Facts:
-        source = html.as_utf8(parsed or self.worth_parsing(page, data))
-        root = html.parse(source)
+    def _examine_html(
+        self, page: BuiltPage, data: bytes, digest: str, source: bytes, parsed: bytes
+    ) -> Facts:
+        markup = html.as_utf8(parsed)
+        root = html.parse(markup)
         # Links are relative to the file, which may lie a level below an extensionless URL.
         base = self.site + urls.encode_file(page.file)
-        page_head = head.read(root, source, base, len(data))
+        page_head = head.read(root, markup, base, len(data))
         canonical = None if page_head.canonical == page.url else page_head.canonical
-        if page_head.refusal or page.kind is Kind.LATER_LISTING:
+        is_later = page.kind is Kind.LATER_LISTING
+        if page_head.refusal or (is_later and self.method.source != "html"):
             return Facts(digest, UNCOMPARED, refusal=page_head.refusal, canonical=canonical)
         base = page_head.base or base
-        described = videos.described_in_json_ld(root) if b"VideoObject" in source else []
-        found = regions.find(page, root, self.site, base, self.method, self.layout)
+        found = regions.find(page, root, self.site, base, self.method)
         trees = found.trees
-        for tree in trees:
-            normalise.unify_code_blocks(tree)
+        # The name of a file cannot tell a listing's second page from an article's.
+        if is_later and noise.is_listing(trees[-1], self.site):
+            return Facts(digest, UNCOMPARED, canonical=canonical)
         heading = next(filter(None, [normalise.take_heading(tree) for tree in trees]), "")
 
         problems: list[str] = []
@@ -97,8 +111,8 @@ class Examiner(NamedTuple):
         clips = []
         if self.wants_videos:
             embedded = [video for tree in trees for video in videos.embedded_in(tree)]
-            if mentions := [*page.declared.videos, *described, *embedded]:
-                defaults = self._video_defaults(page, page_head, heading, trees)
+            if mentions := [*page.declared.videos, *videos.described_in(markup), *embedded]:
+                defaults = _video_defaults(page, page_head, heading, trees)
                 clips = videos.complete(mentions, defaults, base, problems)
 
         content = self._content(page, page_head, heading, found, base)
@@ -106,7 +120,9 @@ class Examiner(NamedTuple):
         may_be_news = self.wants_news and bool(published or page.declared.published)
         return Facts(
             digest,
-            comparison.sign(content, self.site),
+            content.whole.relative_to(self.site).fingerprint(),
+            edges=comparison.edges_of(content, self.site),
+            source=_digests(source, found.markup, page.declared) if page.source else None,
             refusal=_refusal(page, found, content.whole),
             canonical=canonical,
             language=page_head.language if may_be_news or page_head.alternates else None,
@@ -116,29 +132,28 @@ class Examiner(NamedTuple):
             images=tuple(pictures),
             videos=tuple(clips),
             problems=tuple(problems),
-            modified=modified.stated_in(
-                menus.around_menus(data, page.body) if page.body else source
+            modified=dates.modified_in(
+                menus.around_menus(data, page.body) if page.body else markup
             ),
             content=content.whole if self.wants_content else None,
         )
 
     def _content(
-        self, page: Page, page_head: Head, heading: str, found: Regions, base: str
+        self, page: BuiltPage, page_head: Head, heading: str, found: Regions, base: str
     ) -> Divided:
         from_final = regions.is_read_from_final_html(page, self.method)
         themed = found.trees[-1] if from_final and not found.is_selected else None
-        parts = [edges.divide(tree, base, has_theme=tree is themed) for tree in found.trees]
+        parts = [
+            edges.divide(tree, self.site, base, has_theme=tree is themed) for tree in found.trees
+        ]
         if from_final:
             final = parts.pop()
             if all(final.whole != part.whole for part in parts):  # Or the template adds nothing.
-                parts.append(_without_stamps(final))
+                parts.append(final)
         if from_final and page.body is None:
             titles = self._titles(page, heading, page_head, final.whole.text)
         else:
             titles = self._titles(page, heading, Head(), "")
-        if found.categories:
-            categories = Content(text=f"\n{found.categories}")
-            parts.append(Divided(categories, categories))
         if page.entries and found.shows_entries:
             entries = Content(
                 text=normalise.fold(" | ".join(entry.title for entry in page.entries)),
@@ -147,67 +162,58 @@ class Examiner(NamedTuple):
             parts.append(Divided(entries, entries))
         return functools.reduce(Divided.joined, parts, titles)
 
-    def _titles(self, page: Page, heading: str, page_head: Head, text: str) -> Divided:
+    def _titles(self, page: BuiltPage, heading: str, page_head: Head, text: str) -> Divided:
         """The theme has a hand in the head's title and description, so they count as a block."""
         declared = page.declared
         if self.method.source == "html":  # The head shows the declared title and description.
             declared = Declared(details=declared.details if self.method.front_matter else "")
-        description = normalise.fold(self.layout.own_description(page_head) or declared.description)
-        if page_head.description:
-            description = _without_excerpt(description, text)
+        description = normalise.fold(page_head.description or declared.description)
+        if page_head.description and description.rstrip(". ") in text:
+            description = ""  # Not every theme makes excerpts.
         authored = {normalise.fold(declared.title), normalise.fold(heading)} - {""}
-        themed = set(map(normalise.fold, self.layout.own_titles(page_head))) - authored - {""}
-        title = "\n".join([*sorted(authored | themed), description])
+        themed = set(map(normalise.fold, _TITLE_SEPARATOR.split(page_head.title))) - authored - {""}
+        # The heading has a line of its own, so that it counts even if it repeats the title.
+        heading = normalise.fold(heading)
+        title = "\n".join([heading, *sorted((authored | themed) - {heading}), description])
         whole = Content(title=title, details=declared.details)
         if not (themed or (description and page_head.description)):
             return Divided(whole, whole)
         core = whole._replace(title="\n".join([*sorted(authored), ""]))
-        return Divided(whole, core, (Content(text=" ".join([*themed, description])),))
-
-    def _video_defaults(
-        self, page: Page, page_head: Head, heading: str, trees: list[Element]
-    ) -> VideoFields:
-        paragraphs = (
-            html.text_of(paragraph)
-            for tree in trees
-            for paragraph in tree.iter("p", "li")
-            if next(paragraph.iter("video", "iframe"), None) is None
-            if "title" not in paragraph.get("class", "")  # An admonition's "Note" is no summary.
+        return Divided(
+            whole, core, (Block(Content(text=" ".join([*sorted(themed), description]))),)
         )
-        return {
-            "title": page.declared.title or heading or page_head.title,
-            "description": page.declared.description
-            or (self.layout.own_description(page_head) if trees and page.body is None else "")
-            or next(filter(None, paragraphs), ""),
-        }
 
 
-def _without_excerpt(description: str, text: str) -> str:
-    """What a description adds to the text. Not every theme makes excerpts, and some garble them."""
-    if description.rstrip(". ") in text:
-        return ""
-    if len(description) < _SHORTEST_GARBLED_EXCERPT:
-        return description
-    words, known = _WORD.findall(description), set(_WORD.findall(text))
-    added = [word for word in words if word not in known]
-    return " ".join(added) if 5 * len(added) < len(words) else description
+def _digests(source: bytes, markup: bytes, declared: Declared) -> Source:
+    fields = digest_of_text(declared.fields_named_in(source.decode(errors="replace")))
+    return Source(digest_of_source(source), digest_of(markup), fields)
 
 
-def _without_stamps(content: Divided) -> Divided:
-    whole, core = (
-        each._replace(text=normalise.without_stamps(each.text))
-        for each in (content.whole, content.core)
+def _video_defaults(
+    page: BuiltPage, page_head: Head, heading: str, trees: list[Element]
+) -> VideoFields:
+    paragraphs = (
+        html.text_of(paragraph)
+        for tree in trees
+        for paragraph in tree.iter("p", "li")
+        if not html.holds(paragraph, "video", "iframe")
+        if "title" not in paragraph.get("class", "")  # An admonition's "Note" is no summary.
     )
-    return content._replace(whole=whole, core=core)
+    return {
+        "title": page.declared.title or heading or page_head.title,
+        "description": page.declared.description
+        or (page_head.description if page.body is None else "")
+        or next(filter(None, paragraphs), ""),
+    }
 
 
-def _refusal(page: Page, found: Regions, content: Content) -> str | None:
+def _refusal(page: BuiltPage, found: Regions, content: Content) -> str | None:
     if _is_search_page(page, found.trees, content):
         return SEARCH_PAGE
     return NO_CONTENT if found.is_empty else None
 
 
-def _is_search_page(page: Page, trees: list[Element], content: Content) -> bool:
+def _is_search_page(page: BuiltPage, trees: list[Element], content: Content) -> bool:
     """Whether the page is a search form, as opposed to an article about searching."""
     if not _SEARCH_FILE.fullmatch(page.file):
         return False

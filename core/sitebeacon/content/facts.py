@@ -1,12 +1,16 @@
-"""What reading a page yields. All of it is plain data, so that it can be cached as JSON."""
+"""What reading a page yields. All of it is plain data, so that it can be cached."""
 
 import hashlib
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import BinaryIO, NamedTuple
 
+import msgspec
 import xxhash
 from lxml import etree
+
+from sitebeacon import urls
+from sitebeacon._support import files
 
 PARTS = ("title", "text", "links", "media", "details")
 _PART_LENGTH = 8
@@ -15,13 +19,13 @@ FINGERPRINT_LENGTH = len(PARTS) * _PART_LENGTH
 UNCOMPARED = ""
 """The fingerprint of a page that is never compared, and so never counts as changed."""
 
-ALGORITHM = 3
+ALGORITHM = 4
 """Raise this whenever the same page would get another fingerprint."""
 PARSER = "html5" if etree.LIBXML_VERSION >= (2, 14) else "html4"
 """The tokenizer of this machine's libxml2. The two read some pages differently."""
 
 
-class Method(NamedTuple):
+class Method(msgspec.Struct, frozen=True):
     """How fingerprints were made. Only those of one method can be compared."""
 
     source: str
@@ -29,10 +33,6 @@ class Method(NamedTuple):
     algorithm: int = ALGORITHM
     content_selector: str | None = None
     ignore_selectors: tuple[str, ...] = ()
-    furniture: tuple[str, ...] = ()
-    """The places in the layout that hold the theme's boilerplate. The manifest fixes this name."""
-    boilerplate: tuple[str, ...] = ()
-    """The title parts and descriptions that most pages share, such as the site's name."""
     parser: str = PARSER
     front_matter: bool = False
     """Whether finished files were read with the front matter of their sources."""
@@ -54,14 +54,16 @@ class Content(NamedTuple):
     def joined(self, other: "Content") -> "Content":
         return Content(*map(str.__add__, self, other))
 
-    @property
+    def relative_to(self, site: str) -> "Content":
+        """Addresses within `site` count from its root, so a site that moves keeps its digests."""
+        title, text, *addresses, details = self
+        root = f"{urls.origin(site)}/"
+        links, media = [each.replace(site, "./").replace(root, "/") for each in addresses]
+        return Content(title, text, links, media, details)
+
     def fingerprint(self) -> str:
-        return "".join(
-            [
-                hashlib.sha256(part.encode(errors="replace")).hexdigest()[:_PART_LENGTH]
-                for part in self
-            ]
-        )
+        hashes = [hashlib.sha256(part.encode(errors="replace")) for part in self]
+        return "".join([each.hexdigest()[:_PART_LENGTH] for each in hashes])
 
 
 def part_of(fingerprint: str, part: str) -> str:
@@ -81,11 +83,35 @@ def digest_of(data: bytes) -> str:
     return xxhash.xxh3_64_hexdigest(data)[:DIGEST_LENGTH]
 
 
+def digest_of_text(text: str) -> str:
+    return digest_of(text.encode(errors="replace"))
+
+
+def digest_of_source(data: bytes) -> str:
+    """A checkout may change a file's line endings."""
+    return digest_of(data.replace(b"\r\n", b"\n") if b"\r" in data else data)
+
+
 def digest_of_stream(stream: BinaryIO) -> str:
+    return digest_of_pieces(files.pieces(stream))
+
+
+def digest_of_pieces(pieces: Iterable[bytes]) -> str:
     digest = xxhash.xxh3_64()
-    while piece := stream.read(1 << 20):
+    for piece in pieces:
         digest.update(piece)
     return digest.hexdigest()[:DIGEST_LENGTH]
+
+
+class Source(NamedTuple):
+    """Digests that show whether an author edited a page."""
+
+    file: str
+    """The file that the author edits."""
+    body: str
+    """The markup that was rendered from it, apart from white space and comments."""
+    fields: str
+    """Its front matter."""
 
 
 class Facts(NamedTuple):
@@ -96,22 +122,25 @@ class Facts(NamedTuple):
     fingerprint: str = UNCOMPARED
     inputs: str = ""
     """Two digests: of the method and the generator's report, and of the bytes that were parsed."""
+    edges: str = ""
+    """Sums over the blocks at the page's edges. See comparison.py."""
+    source: Source | None = None
     refusal: str | None = None
     """Why the page itself asks not to be listed."""
     canonical: str | None = None
     """The target of the canonical link, unless that is the page's own URL."""
     language: str | None = None
     """The page's language, if it may be news or has alternates."""
-    alternates: Sequence[Sequence[str]] = ()
+    alternates: tuple[tuple[str, str], ...] = ()
     """Pairs of a language code and a URL, from the page's own links."""
     heading: str = ""
     """The page's heading, if it may be news."""
     published: int | None = None
     """The page's `article:published_time`, if there is no generator to ask."""
-    images: Sequence[str] = ()
-    videos: Sequence[dict[str, str]] = ()
+    images: tuple[str, ...] = ()
+    videos: tuple[dict[str, str], ...] = ()
     """Each maps the sitemap's element names to their text, in the schema's order."""
-    problems: Sequence[str] = ()
+    problems: tuple[str, ...] = ()
     modified: int | None = None
     """When the page says that it last changed. It can only be the page's first date."""
     content: Content | None = None
@@ -124,5 +153,5 @@ class Facts(NamedTuple):
 
 
 # The row's lastmod has already taken `modified` into account.
-_KEPT_IN_A_MANIFEST = ("digest", "fingerprint", "inputs", "modified")
+_KEPT_IN_A_MANIFEST = ("digest", "fingerprint", "inputs", "edges", "source", "modified")
 _details_of = operator.attrgetter(*(f for f in Facts._fields if f not in _KEPT_IN_A_MANIFEST))

@@ -1,11 +1,13 @@
 """What a page tells crawlers about itself."""
 
 import contextlib
+import json
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from sitebeacon import limits, urls
-from sitebeacon._support import values
+from sitebeacon._support import files, values
 from sitebeacon.content import html
 from sitebeacon.content.html import Element
 
@@ -22,10 +24,15 @@ _NOINDEX = re.compile(r"(?<![\w-])noindex|(?:^|,)\s*none\s*(?:,|$)", re.IGNORECA
 _ROBOT_NAMES = ("robots", *CRAWLERS)
 _REFRESH_TARGET = re.compile(r"[\d.\s]*[;,]\s*(?=\S)(?:url\s*=\s*)?(.*)", re.I | re.DOTALL)
 _MARKUP = re.compile(r"</?span\b[^<>]*>")
-_TEMPLATE = re.compile(rb"(?:\s|<!--.*?-->)*+\{[%#]", re.DOTALL)
+# A page may quote a template's tags, but not before its document or a code block has begun.
+_TEMPLATE = re.compile(
+    rb"(?:\s|<!--.*?-->)*+(?:\{#|(?:(?!<(?:!doctype|html|head\b|title|body|pre|code)).)*?\{%)",
+    re.DOTALL | re.IGNORECASE,
+)
 _REDIRECTING_SCRIPT = re.compile(
     rb"<script[^<>]*>\s*(?:window\.|document\.)?location(?:(?:\.href)? ?=[^=]|\.replace\()"
 )
+_JSON_LD = re.compile(rb"application/ld\+json[^<>]{0,200}>")
 _TINY_FILE = 400
 _TEMPLATE_REACH = 4096
 
@@ -86,6 +93,15 @@ def read(root: Element, source: bytes, url: str, size: int = 0) -> Head:
         published=published,
         redirect=redirect,
     )
+
+
+def json_ld(source: bytes) -> Iterator[object]:
+    """The data of each JSON-LD script that can be read."""
+    end = 0
+    while end >= 0 and (script := _JSON_LD.search(source, end)):
+        end = source.find(b"</script", script.end())
+        with contextlib.suppress(ValueError, RecursionError):
+            yield json.loads(files.decode(source[script.end() : end]), strict=False)
 
 
 def redirect_in(data: bytes, url: str) -> str | None:

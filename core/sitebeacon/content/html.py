@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import itertools
 import re
 from collections.abc import Iterator
 from typing import TypeAlias
@@ -98,12 +97,8 @@ def holds(box: Element, *tags: str) -> bool:
     return next(box.iterdescendants(*tags), None) is not None
 
 
-def has_many_children(box: Element) -> bool:
-    return next(itertools.islice(box, 8, None), None) is not None
-
-
-def starts_with_h1(box: Element) -> bool:
-    return any(child.tag == "h1" for child in itertools.islice(box, 12))
+def is_within(element: Element, *tags: str) -> bool:
+    return next(element.iterancestors(*tags), None) is not None
 
 
 def outermost(root: Element, *tags: str) -> Iterator[Element]:
@@ -121,7 +116,7 @@ def drop(element: Element) -> None:
 
 
 def wrap_bare_text(body: Element) -> None:
-    """Wrap text that stands directly in the body in an element, so that a layout can name it."""
+    """Wrap text that stands directly in the body in an element, so that it can be a block."""
     for child in [child for child in body if child.tail and not child.tail.isspace()]:
         with contextlib.suppress(ValueError):  # lxml cannot set text with control characters.
             wrapper = etree.Element("text")

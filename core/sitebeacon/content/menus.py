@@ -29,6 +29,13 @@ def without_menus(data: bytes) -> bytes:
     return b"<nav></nav>".join([*kept, data[copied:]])
 
 
+def without_themes_menus(data: bytes) -> bytes:
+    """The same, but an author's own `nav` within the article stays."""
+    before, start, rest = data.partition(b"<article")
+    article, end, after = rest.rpartition(b"</article>")
+    return without_menus(before) + start + article + end + without_menus(after)
+
+
 def _end_of_menu(data: bytes, start: int) -> int:
     """The position after the end tag of the `nav` at `start`, or -1 if it has none."""
     depth, position = 0, start

@@ -1,218 +1,243 @@
 """Removing what themes and libraries put around and inside a page's content.
 
-This is the part that goes by names and roles. labels.py goes by wording, and layout.py finds
-what neither gives away.
+A name counts only where a known tool writes it, or on a box of links to the site's own pages.
+Whatever is in doubt stays, and edges.py finds what may still be the theme's.
 """
 
 import functools
-import itertools
 import re
-from collections.abc import Callable
 
 from lxml import etree
 
-from sitebeacon.content import authored
-from sitebeacon.content.html import Element, drop, holds, starts_with_h1
+from sitebeacon import urls
+from sitebeacon.content import html
+from sitebeacon.content.html import SUBHEADINGS, Element, drop, holds, is_within
 
-_TAG_CLOUD = re.compile(r"tag-?cloud")
-# Themes and plugins make the elements with these names, wherever they stand.
-_GENERATED = re.compile(
-    r"headerlink|permalink-anchor|anchor-?link|hash-link|line-?nos?\b|linenodiv|line-?number\b"
-    r"|\blnt?\b|md-source-file|md-content-button|md-feedback|revision-date|last-?(?:updated|modified)"
-    rf"|related-?(?:posts|articles)|similar-?posts|{_TAG_CLOUD.pattern}|skip-?(?:link|to)"
+_KNOWN_STAMPS = r"md-source-file|git-revision-date|theme-last-updated"
+_KNOWN_CONTROLS = (
+    r"headerlink|permalink-anchor|anchor(?:js)?-?link|hash-link|md-content-button|md-feedback"
+    r"|md-clipboard|copybtn|(?:copy|clipboard)-(?:btn|button|code)|skip-?(?:link|to)|\bmd-top\b"
+    r"|sphx-glr-timing"
 )
-# An author may use these names too, so they count only on a box that is mostly links.
-_NAVIGATION = re.compile(
-    r"\b(?:nav|navbar|navigation|breadcrumbs?|toc|blogroll"
-    r"|pagination|paginator|pager|prev|neighbou?rs|related|similar|share)\b"
+_LINE_NUMBERS = r"line-?nos?\b|linenodiv|line-?number\b|\blnt?\b|\bgutter\b"
+_RELATED = r"(?:related|similar)-?(?:posts|articles)"
+_NAVIGATION = (
+    r"\b(?:nav|navbar|navigation|breadcrumbs?|toc|pagination|paginator|pager|prev|previous|next|prevnext"
+    r"|neighbou?rs|related|similar)\b"
 )
-# These tell only where a box stands, so amid the content a lone link in one is the author's.
-_MARGIN = re.compile(r"\b(?:sidebar|sphinxsidebar|footer|widget)\b")
-_BOILERPLATE_ROLES = {"navigation", "banner", "contentinfo", "complementary", "search", "dialog"}
+# These tell only where a box stands, so a lone link in one may be the author's.
+_MARGIN = r"\b(?:sidebar|sphinxsidebar|footer|widget)\b"
+_AUTHORED = r"admonition|callout|math(?!jax)|\bfootnote|(?<![\w-])topic(?![\w-])"
+_THEME_ROLES = {"navigation", "banner", "contentinfo", "search"}
 _PERMALINK_SIGNS = {"¶", "#", "§", "🔗", "⚓", "⚓︎", "\u200b", "\uf0c1"}
 _LANDMARKS = ("aside", "dialog", "header", "footer", "nav")
 _BOXES = (*_LANDMARKS, "div", "section", "ul", "ol", "dl", "form", "p")
 _CIPHERTEXT = re.compile(r"\s*[\w+/=;]{40,}\s*", re.ASCII)
+_DOWNLOAD = re.compile(
+    r"\.(?:zip|t?gz|bz2|xz|zst|7z|whl|jar|deb|rpm|dmg|pkg|exe|msi|apk|iso|pdf|epub|mp[34])(?:[?#]|$)",
+    re.IGNORECASE,
+)
+_CAPTION = 16
+_LETTER = re.compile(r"[^\W\d]")
 
 _SPAN_CLASSES = etree.XPath(".//span/@class", smart_strings=False)
-_LENGTH = etree.XPath("string-length(normalize-space())")
-_TAG_LINKS = etree.XPath(".//a[contains(@href, 'tag/') or contains(@href, 'tags/')][not(*)]")
-_COUNT_LINKS = etree.XPath("count(descendant::a[@href])")
-_HAS_TEXT_OF_ITS_OWN = etree.XPath(
-    "boolean(descendant::text()[normalize-space()][not(ancestor::aside or ancestor::header"
-    " or ancestor::footer or ancestor::nav or ancestor::script or ancestor::style)][1])"
+length_of = etree.XPath("string-length(normalize-space())")
+_PAGERS = etree.XPath(
+    "descendant::a[@rel='prev' or @rel='next' or contains(@class, 'prev')"
+    " or contains(@class, 'next')]"
 )
-_MAIN = etree.XPath("(.//*[@role='main'])[1]")
+_ROLE_MAIN = etree.XPath("(.//*[@role='main'])[1]")
 
 
-def _name_test(pattern: re.Pattern[str]) -> Callable[[str], bool]:
-    """Whether a class or id has a pattern among its words, however they are joined."""
-
-    @functools.lru_cache(maxsize=8192)
-    def test(name: str) -> bool:
-        return bool(pattern.search(re.sub(r"_+|(?<=[a-z])(?=[A-Z])", "-", name).lower()))
-
-    return test
+@functools.lru_cache(maxsize=32768)
+def _has(name: str, *patterns: str) -> bool:
+    """Whether a class or id has one of the patterns among its words, however they are joined."""
+    words = re.sub(r"_+|(?<=[a-z])(?=[A-Z])", "-", name).lower()
+    return any(re.search(pattern, words) for pattern in patterns)
 
 
-_is_generated = _name_test(_GENERATED)
-_is_tag_cloud = _name_test(_TAG_CLOUD)
-_suggests_navigation = _name_test(_NAVIGATION)
-_suggests_margin = _name_test(_MARGIN)
+def is_authored(box: Element) -> bool:
+    """Whether a markup language made the box from a source, which several pages may include."""
+    return _has(box.get("class", ""), _AUTHORED)
 
 
-def strip_generated(content: Element) -> None:
-    """Drop scripts, icons, permalinks, line numbers, git dates, related posts and tag clouds."""
-    for element in list(content.iterdescendants("script", "style", "svg")):
+def main_of(body: Element) -> Element | None:
+    main = next(body.iter("main"), None)
+    return next(iter(_ROLE_MAIN(body)), None) if main is None else main
+
+
+def leads_to_a_page(link: str, site: str) -> bool:
+    """Whether a link stays on the site, and is no download."""
+    return urls.names_a_page(link.removeprefix(site.rstrip("/")))
+
+
+def page_links(box: Element, site: str) -> list[Element]:
+    return [a for a in box.iter("a") if (to := a.get("href")) and leads_to_a_page(to, site)]
+
+
+def is_menu(box: Element, site: str, caption: int = 0) -> bool:
+    """Whether the box says little besides links to the site's own pages, each with its caption."""
+    if not (links := page_links(box, site)):
+        return False
+    linked: float = sum(map(length_of, links))
+    headings = (each for each in box.iter(*SUBHEADINGS) if not holds(each, "a"))
+    rest: float = length_of(box) - linked - sum(map(length_of, headings))
+    return rest <= max(linked, caption * len(links)) and not has_download(box)
+
+
+def has_download(box: Element) -> bool:
+    """One download among ten other links is an entry of a menu."""
+    links = [link.get("href", "") for link in box.iter("a")]
+    return 10 * len(list(filter(_DOWNLOAD.search, links))) > len(links)
+
+
+def has_cards(box: Element, site: str) -> bool:
+    """Whether most of the box's text is in like boxes that each lead to one of the site's pages."""
+    for parent in box.iter("div", "section", "aside", "ul", "ol", "main", "body"):
+        cards = list(parent.iterchildren("a", "article", "div", "li"))
+        if len(cards) > 1 and all(_leads_away(card, site) for card in cards):
+            return bool(2 * sum(map(length_of, cards)) > length_of(box))
+    return False
+
+
+def is_listing(body: Element, site: str) -> bool:
+    titles = (title for title in body.iter("h1", *SUBHEADINGS) if _leads_away(title, site))
+    # Some themes lay an empty link over an entry.
+    covers = (a for a in page_links(body, site) if is_within(a, "article") and not length_of(a))
+    if next(titles, None) is not None or any(_leads_away(a, site) for a in covers):
+        return True
+    return is_menu(body, site) or has_cards(body, site) or len(body.findall(".//article")) > 1
+
+
+def _leads_away(box: Element, site: str) -> bool:
+    links = (link.get("href") or "#" for link in box.iter("a"))
+    return any(link[0] != "#" and leads_to_a_page(link, site) for link in links)
+
+
+def strip_stamps(content: Element) -> None:
+    """Drop the dates that plugins take from git. Any commit to a source moves them."""
+    for element in list(content.iterdescendants("aside", "div", "span")):
+        if _has(element.get("class", ""), _KNOWN_STAMPS):
+            drop(element)
+
+
+def strip_generated(content: Element, site: str) -> None:
+    """Drop scripts, permalinks, line numbers, git dates and related posts."""
+    for element in list(content.iterdescendants("script", "style")):
         if not element.get("type", "").startswith("math/"):
             drop(element)
     # Highlighted code has thousands of spans but few distinct classes.
-    spans = ("span",) if any(map(_is_generated, set(_SPAN_CLASSES(content)))) else ()
-    has_seen_cloud = False
-    for element in list(content.iterdescendants("a", "td", *_BOXES, *spans)):
+    known = (_KNOWN_STAMPS, _KNOWN_CONTROLS, _LINE_NUMBERS, _RELATED)
+    spans = ("span",) if any(_has(name, *known) for name in set(_SPAN_CLASSES(content))) else ()
+    for element in list(content.iterdescendants("a", "button", "td", *_BOXES, *spans)):
         if not element.keys():
             continue
-        name = element.get("class")
-        if name and _is_tag_cloud(name):
-            if not has_seen_cloud and _is_whole_page(element, content):
-                _keep_only_links(element)
-            elif not (_wraps_content(element) or _is_own_tags(element)):
-                drop(element)
-            has_seen_cloud = True
-        elif name and _is_generated(name):
-            if not _wraps_content(element):
-                drop(element)
+        if _has(name := element.get("class", ""), *known):
+            _strip_named(element, name, site)
         elif element.text in _PERMALINK_SIGNS and "#" in element.get("href", ""):
             drop(element)
         elif "none" in element.get("style", "") and _CIPHERTEXT.fullmatch(element.text or ""):
             drop(element)  # It is hidden, and encrypted afresh on every build.
 
 
-def _is_own_tags(cloud: Element) -> bool:
-    """A site's tag cloud is made of links, and stands outside the article."""
-    return _is_within(cloud, "article") or not (cloud.tag == "a" or holds(cloud, "a"))
+def _strip_named(element: Element, name: str, site: str) -> None:
+    if _has(name, _LINE_NUMBERS):
+        is_by_code = is_within(element, "pre", "code") or holds(element, "pre")
+        if is_by_code and not _LETTER.search(html.raw_text_of(element)):
+            drop(element)
+            element.tag = "span"  # An empty cell would count as part of a table.
+    elif not _has(name, _RELATED) or is_menu(element, site) or has_cards(element, site):
+        if not holds(element, "h1"):
+            drop(element)
 
 
-def _is_whole_page(cloud: Element, content: Element) -> bool:
-    """Whether the box that holds the cloud and the title shows no prose and no other link."""
-    region = next(cloud.iterancestors("main"), content)
-    title = next(itertools.chain(region.iter("h1"), region.iter("h2")), region)
-    around_title = set(title.iterancestors())
-    page = next((box for box in cloud.iterancestors() if box in around_title), region)
-    return not holds(page, "p", "pre", "img") and 0 < _COUNT_LINKS(cloud) == _COUNT_LINKS(page)
-
-
-def _keep_only_links(cloud: Element) -> None:
-    """A cloud's order and its sizes may be new in every build."""
-    links = sorted(cloud.iter("a"), key=lambda link: link.get("href", ""))
-    drop(cloud)
-    for link in links:
-        link.set("class", "")
-        link.tail = " "
-        cloud.append(link)
-
-
-def _wraps_content(element: Element) -> bool:
-    """`div.highlight.linenos` and `div.page.has-related-posts` only describe what they hold."""
-    return len(element) > 0 and (
-        holds(element, "h1", "code")
-        or (element.tag == "div" and _holds_code(element))
-        or (element.tag == "td" and element.find("pre") is None and _LENGTH(element) > 200)
-    )
-
-
-def _holds_code(element: Element) -> bool:
-    return any(re.search(r"[^\d\s]", "".join(pre.itertext())) for pre in element.iter("pre"))
-
-
-def strip_boilerplate(body: Element) -> None:
+def strip_theme(body: Element, site: str) -> None:
     """Drop a finished page's menus, sidebars and footers."""
-    main = next(body.iter("main"), None)
-    if main is None:
-        main = next(iter(_MAIN(body)), None)
-    if main is not None:
-        _strip_around(main, body)
+    if (main := main_of(body)) is not None:
+        _strip_around(main, body, site)
     region = body if main is None else main
+    headings = (h1 for h1 in region.iter("h1") if not is_within(h1, "nav", "aside", "footer"))
     # Whatever its name or role, a box that holds one of these holds the content.
-    anchors = (main, next(region.iter("article"), None), _first_heading(region))
+    anchors = (main, next(region.iter("article"), None), next(headings, None))
     protected = {box for anchor in anchors if anchor is not None for box in anchor.iterancestors()}
-    if main is None and not _HAS_TEXT_OF_ITS_OWN(body):
-        protected.update(body.iter("aside"))  # The asides are all that the page has.
-    for box in list(body.iterdescendants(*_BOXES)):
-        is_marked = box.keys() or box.tag in _LANDMARKS
-        if is_marked and box not in protected and box is not main and _is_boilerplate(box):
-            is_articles_footer = box.tag == "footer" and _is_within(box, "article")
-            tags = _TAG_LINKS(box) if is_articles_footer else []
+    protected.update(box for box in anchors if box is not None)
+    margins = set()
+    for box in list(body.iterdescendants(*_BOXES, "article", "li")):
+        if (box.keys() or box.tag in _LANDMARKS) and box not in protected:
+            if _is_themes(box, site):
+                drop(box)
+            elif _is_margin(box, site):
+                margins.add(box)
+    # A theme may show a page's own list, such as that of the categories, as it shows a sidebar.
+    texts = filter(html.is_shown, body.iter("p", "li", "td", "pre", "article", *SUBHEADINGS))
+    if margins and any(margins.isdisjoint((text, *text.iterancestors())) for text in texts):
+        for box in margins:
             drop(box)
-            for link in tags:  # The author chose the tags, but the theme words their links.
-                link.text = link.tail = None
-                box.append(link)
+    for link in _PAGERS(body):
+        # An author's link to the next page is usually part of a sentence.
+        is_pager = link.get("rel") in ("prev", "next") or _has(link.get("class", ""), _NAVIGATION)
+        if is_pager and not (link.tail or "").strip() and is_menu(link, site):
+            drop(link)
 
 
-def _first_heading(region: Element) -> Element | None:
-    headings = region.iter("h1")
-    return next((h1 for h1 in headings if not _is_within(h1, "nav", "aside", "footer")), None)
+def sort_tags(body: Element) -> None:
+    """A page's tags are a set, which some generators print in a new order on every build."""
+    links = [link for link in body.iter("a") if link.get("rel") == "tag" and not len(link)]
+    tags = sorted((link.get("href", ""), link.text or "") for link in links)
+    for link, (target, name) in zip(links, tags, strict=True):
+        link.set("href", target)
+        link.text = name
 
 
-def _strip_around(main: Element, body: Element) -> None:
-    """Outside the main region only a hero or a section counts, as on a landing page."""
+def _strip_around(main: Element, body: Element, site: str) -> None:
+    """Outside the main region only a hero, a section or a notice counts."""
     inner = main
     for outer in main.iterancestors():
         outer.text = None
         for sibling in outer:
             sibling.tail = None
-            if sibling is not inner and not _is_feature(sibling):
+            if sibling is not inner and not _is_feature(sibling, site):
                 drop(sibling)
         if outer is body:
             break
         inner = outer
 
 
-def _is_feature(box: Element) -> bool:
-    if (
-        box.tag in ("section", "article", "h1")
-        or "hero" in box.get("class", "")
-        or holds(box, "h1")
-    ):
+def _is_feature(box: Element, site: str) -> bool:
+    if box.tag in ("section", "article", "h1") or "hero" in box.get("class", ""):
         return True
-    return holds(box, "h2", "h3") and holds(box, "p") and not is_mostly_links(box)
+    if holds(box, "h1") or (holds(box, "h2", "h3") and holds(box, "p") and not is_menu(box, site)):
+        return True
+    return box.tag in ("div", "p") and not holds(box, "a", "button", "input", "nav")
 
 
-def _is_boilerplate(box: Element) -> bool:
-    tag, attributes = box.tag, box.attrib
-    if tag == "nav" or (tag == "dialog" and not _is_within(box, "article", "main")):
+def _is_themes(box: Element, site: str) -> bool:
+    tag, role = box.tag, box.get("role")
+    if tag == "nav" or role in _THEME_ROLES:
         return True
-    if tag == "footer":  # An article's footer may hold the author's own words.
-        is_prose = _is_within(box, "article") and not holds(box, "a", "time", "abbr")
-        return not (is_prose or _is_within(box, "blockquote", "figure"))
-    if tag == "header" and not holds(box, "h1", "h2") and not _is_within(box, "article", "main"):
-        return True
-    if attributes.get("role") in _BOILERPLATE_ROLES:
-        return True
-    # In content, an id is usually the slug of a heading.
-    name = attributes.get("class") or ("" if tag == "section" else attributes.get("id", ""))
-    if authored.has_authored_class(box):
-        return False
-    if "section" not in name and _is_generated(attributes.get("id", "")) and tag != "section":
-        return True
-    if name == "nav" and holds(box, "a"):  # This is how pages spelled `nav` before HTML5.
-        return True
-    if _suggests_navigation(name):
-        return is_mostly_links(box)
-    if tag == "aside" or _suggests_margin(name):
-        return is_mostly_links(box) and not (_is_amid_content(box) and len(box.findall(".//a")) < 2)
+    if tag in ("dialog", "footer") or (tag == "header" and not holds(box, "h1", "h2")):
+        if not is_within(box, "article", "main", "blockquote", "figure"):
+            return True
+    if tag == "footer" and not is_within(box, "article", "blockquote", "figure"):
+        if any(holds(main, "article") for main in box.iterancestors("main")):
+            return True
+    is_named = _has(_names_of(box), _NAVIGATION, _RELATED)
+    return is_named and not is_authored(box) and is_menu(box, site, _CAPTION)
+
+
+def _is_margin(box: Element, site: str) -> bool:
+    if box.tag == "aside" or box.get("role") == "complementary" or _has(_names_of(box), _MARGIN):
+        is_authors = box.tag == "footer" or is_authored(box) or len(box.findall(".//a")) < 2
+        return not is_authors and is_menu(box, site)
     return False
 
 
-def _is_amid_content(box: Element) -> bool:
-    holders = (each for each in box.iterancestors() if each.tag != "body")
-    return any(each.tag in ("article", "main") or starts_with_h1(each) for each in holders)
+def is_header_or_footer(box: Element) -> bool:
+    is_named = _has(_names_of(box), r"\b(?:header|footer)\b")
+    return is_named and not holds(box, "h1", "pre", "article")
 
 
-def _is_within(element: Element, *tags: str) -> bool:
-    return next(element.iterancestors(*tags), None) is not None
-
-
-def is_mostly_links(box: Element) -> bool:
-    linked: float = sum(_LENGTH(link) for link in box.iter("a"))
-    return linked > 0 and linked >= 0.4 * float(_LENGTH(box))
+def _names_of(box: Element) -> str:
+    """In content, an id is usually the slug of a heading."""
+    is_section = box.tag == "section" or "section" in box.get("class", "")
+    return f"{box.get('class', '')} {'' if is_section else box.get('id', '')}"

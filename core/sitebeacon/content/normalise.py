@@ -13,8 +13,11 @@ from sitebeacon.content.html import Element
 
 _CODE_EDGE = "\x7f"  # An ASCII mark keeps most pages on Python's quickest string routines.
 _BLOCKS = (
-    "address article aside blockquote br caption dd details div dl dt figcaption figure footer "
-    "h1 h2 h3 h4 h5 h6 header hr label li main ol option p section summary table td th tr ul"
+    "address article aside blockquote br caption dd details dl dt figcaption figure footer "
+    "h1 h2 h3 h4 h5 h6 header hr label li main ol option summary table td text th tr ul"
+)
+_HIDDEN = (
+    "(@hidden or contains(translate(@style, ' ', ''), 'display:none')) and (* or normalize-space())"
 )
 # A stylesheet keeps the walk inside libxslt, several times faster than one in Python.
 _TO_TEXT = etree.XSLT(
@@ -26,12 +29,31 @@ _TO_TEXT = etree.XSLT(
         <value-of select="normalize-space($text)"/>
       </template>
       <template match="template|noscript|title"/>
-      <!-- "Copy" is the theme's; a longer label, or one with a number, is content. -->
-      <template
-        match="button[string-length(normalize-space()) &lt; 18][translate(., '0123456789', '') = .]"
-      />
+      <template match="button[../pre or ancestor::pre]"/>
+      <template match="svg">
+        <value-of select="substring-after(.//use/@*[contains(name(), 'href')], '#')"/>
+        <apply-templates select=".//text"/>
+      </template>
+      <!-- The place of a cell matters, and so does the icon that is all it shows. -->
+      <template match="td[not(normalize-space())]">
+        <text> [</text>
+        <for-each select=".//i/@class | .//path/@d"><value-of select="."/></for-each>
+        <apply-templates/><text>] </text>
+      </template>
       <template match="del|s|strike">[-<apply-templates/>-]</template>
+      <!-- These show something that their text does not. -->
+      <template match="sup|sub|mfrac|mroot|msqrt|msub|msup|meter|progress">
+        <value-of select="concat('[', name(), @value)"/><apply-templates/><text>]</text>
+      </template>
+      <template match="ol[@start > 1]|td[@colspan > 1 or @rowspan > 1]">
+        <value-of select="concat(' [', @start, @colspan, '/', @rowspan, '] ')"/>
+        <apply-templates/><text> </text>
+      </template>
       <template match="{"|".join(_BLOCKS.split())}">
+        <text> </text><apply-templates/><text> </text>
+      </template>
+      <template match="div|p|section">
+        <if test="@*"><if test="{_HIDDEN}"> [hidden]</if></if>
         <text> </text><apply-templates/><text> </text>
       </template>
       <template match="pre"> [pre] </template>
@@ -40,14 +62,13 @@ _TO_TEXT = etree.XSLT(
       </template>
       <template match="code[pre]"><apply-templates/></template>
       <template match="input[@checked][@type='checkbox']">[x]</template>
+      <template match="input[@type='submit']"><value-of select="@value"/></template>
     </stylesheet>""")
 )
 _LINKS = etree.XPath("descendant-or-self::a/@href", smart_strings=False)
+_STYLES = etree.XPath("descendant-or-self::*/@style", smart_strings=False)
+_BACKGROUND = re.compile(r"""url\(\s*['"]?([^'"()#\s][^'"()]*)""")
 _ANCHORS = etree.XPath("descendant-or-self::a[@href]")
-_PARAGRAPHS_OF_CODE = etree.XPath(
-    "descendant::p[code][count(node()) = 1][not(parent::li or parent::td or parent::dd)]"
-)
-_SOURCE_LABEL = re.compile(r"\[?(?:view )?(?:source|src)(?: code)?\]?", re.IGNORECASE)
 _EMBEDS = ("img", "source", "video", "audio", "track", "iframe", "embed", "object")
 
 _TYPESET = {
@@ -67,10 +88,9 @@ _TYPESET = {
     "¾": "3/4",
 }
 _TYPED = {'"': "'", "`": "'", "<<": "'", ">>": "'", "''": "'", "---": "-", "--": "-"}
-DATE_WORD = (
-    r"\d+(?:st|nd|rd|th)?|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-    r"|mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}"
-)
+# These scripts put no spaces between words, so a space is only where a line was wrapped.
+_UNSPACED = r"[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]"
+_WRAPPED = re.compile(rf" (?<={_UNSPACED} )(?={_UNSPACED})")
 # A program's output holds these, new on each run. A literal in each is quick to look for.
 _OBJECT_ADDRESS = re.compile(
     r"0x(?:(?<= at 0x)(?:[0-9a-fA-F]{9,16}|[0-9a-fA-F]{6,8}(?=>))"
@@ -86,14 +106,6 @@ _TEMPORARY_NAMES = {
 _CLOCK_TIME = re.compile(
     r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?P<microseconds>\.\d{3}(?!000)\d{3,})?"
 )
-_YEAR = r"(?:19|20)\d\d"
-_STAMP = re.compile(
-    rf"(\(c\)|copyright)(\D{{0,40}}){_YEAR}(?: ?- ?{_YEAR})?"
-    r"|(last (?:updated?|modified|built)|generated|built(?=\D{1,5}\d{4}-\d))(?: on| at)?:?"
-    rf"(?: (?:{DATE_WORD})[\d,.:/-]{{0,8}}?){{0,4}} ?(?<!\d){_YEAR}[\d :.,/TZ+-]*",
-    re.IGNORECASE,
-)
-_STAMP_REACH = 300
 
 
 def fold(prose: str) -> str:
@@ -108,6 +120,7 @@ def _fold_signs(prose: str) -> str:
             prose = prose.replace(typeset, plain)
         while "  " in prose:
             prose = prose.replace("  ", " ")
+        prose = _WRAPPED.sub("", prose) if "\u3002" in prose else prose
     for typed, plain in _TYPED.items():
         if typed[0] in prose:  # Looking for one character is far quicker than for two.
             prose = prose.replace(typed, plain)
@@ -141,31 +154,24 @@ def _without_clock_times(line: str) -> str:
     return _CLOCK_TIME.sub(lambda at: "" if is_output or at["microseconds"] else at[0], line)
 
 
-def without_stamps(text: str) -> str:
-    """Drop a copyright year or a build date from the end of a text, where a footer puts it."""
-    ending = text[-_STAMP_REACH:]
-    if "20" not in ending:
-        return text
-    return text[:-_STAMP_REACH] + _STAMP.sub(lambda found: "".join(found.groups("")), ending)
-
-
-def unify_code_blocks(content: Element) -> None:
-    """A paragraph of nothing but code says the same as a `pre`, and tools switch between them."""
-    for paragraph in _PARAGRAPHS_OF_CODE(content):
-        paragraph.tag = "pre"
-
-
 def take_heading(content: Element) -> str:
     """The first heading's text, which leaves the tree so that it counts as title and not text."""
-    heading = next(content.iter("h1"), None)
+    heading = next(next(content.iter("main"), content).iter("h1"), None)
+    heading = next(content.iter("h1"), None) if heading is None else heading
     # A heading that holds blocks was never closed.
-    if heading is None or next(heading.iter("p", "div", "pre"), None) is not None:
+    if heading is None or html.holds(heading, "p", "div", "pre"):
         return ""
     text = html.text_of(heading)
     heading.text = None
     for element in heading.iterdescendants():
         element.text = element.tail = None
     return text
+
+
+def markup_of(content: Element) -> bytes:
+    """All that the markup says, apart from white space and comments."""
+    markup = etree.tostring(content, method="html", encoding="utf-8", with_tail=False)
+    return markup.translate(None, b" \t\r\n").replace(b"<p></p>", b"")
 
 
 def content_of(content: Element, base: str) -> Content:
@@ -180,15 +186,16 @@ def content_of(content: Element, base: str) -> Content:
 def _without_revision(anchor: Element) -> str:
     """API references link each item to its source, at a commit and line that every build moves."""
     repository, blob, rest = (target := anchor.get("href", "")).partition("/blob/")
-    if not (blob and any(map(_SOURCE_LABEL.fullmatch, _labels_of(anchor)))):
+    if not (blob and "#L" in rest) or (parent := anchor.getparent()) is None:
+        return target
+    # An author's link is part of a sentence, or says what it leads to.
+    label = html.text_of(anchor)
+    is_in_prose = (
+        parent.tag in ("p", "li", "td", "dd") and (parent.text or anchor.tail or "").strip()
+    )
+    if is_in_prose or " " in label or (label and label in rest):
         return target
     return repository + blob + rest.partition("/")[2].partition("#")[0]
-
-
-def _labels_of(anchor: Element) -> Iterator[str]:
-    yield html.text_of(anchor)
-    if (parent := anchor.getparent()) is not None and parent.tag == "small":
-        yield (parent.text or "").strip().removesuffix(":")
 
 
 def _media(content: Element, base: str) -> Iterator[str]:
@@ -203,6 +210,8 @@ def _media(content: Element, base: str) -> Iterator[str]:
             if images.is_emoji(element):  # Its address moves with the emoji library's version.
                 continue
         yield from sources
+    for link in _BACKGROUND.findall(" ".join(_STYLES(content))):
+        yield urls.resolve(base, link) or link
     for wrapper, shown in shown_in_links.items():
         if link := wrapper.get("href"):
             if "lightbox" in wrapper.get("class", "") or urls.resolve(base, link) in shown:

@@ -1,14 +1,16 @@
-"""Examining every page of a site, in several processes if the site is large."""
+"""Examining every page of a site, unless what an earlier build found still holds."""
 
+import contextlib
 import functools
-import heapq
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from sitebeacon import limits
-from sitebeacon.content import cache, examine, head, html, layout, menus, regions
+import msgspec
+from lxml import etree
+
+from sitebeacon import __version__, limits
+from sitebeacon.content import examine, html
 from sitebeacon.content.examine import Examiner
 from sitebeacon.content.facts import (
     ALGORITHM,
@@ -18,113 +20,92 @@ from sitebeacon.content.facts import (
     Facts,
     Method,
     digest_of,
+    digest_of_pieces,
+    digest_of_source,
     digest_of_stream,
+    digest_of_text,
 )
-from sitebeacon.content.workers import NO_WORKERS, Workers
-from sitebeacon.pages.model import Kind, Page
+from sitebeacon.content.workers import spread
+from sitebeacon.pages.declared import Declared
+from sitebeacon.pages.model import BuiltPage, Kind
 from sitebeacon.settings import Settings
 
 Progress = Callable[[int, int], None]
 """A callback that is given the number of pages done and the total."""
 
 _PAGES_PER_TASK = 250
+_WORTH_WORKERS = 1500
+_MOST_TITLES = 4
 _NOT_WRITTEN = Facts("", refusal="the generator did not write its file")
+_UNDECLARED = Declared()
 
-
-class _Task(NamedTuple):
-    """Some pages to examine, each with the digest and the inputs of its earlier facts."""
-
-    pages: Sequence[Page]
-    digests: Sequence[str]
-    inputs: Sequence[str]
-
-
-class _Sample(NamedTuple):
-    """The pages from which the layout is learned, and some spare ones."""
-
-    site: str
-    output: str
-    method: Method
-    pages: Sequence[Page]
-
-    def read(self) -> list[tuple[head.Head, html.Element]]:
-        sample = []
-        with_menus = bool(self.method.ignore_selectors)
-        for source, root in _parsed(self.output, self.pages, with_menus=with_menus):
-            if not (page_head := head.read(root, source, self.site)).refusal:
-                sample.append((page_head, regions.without_boilerplate(root, self.method)))
-            if len(sample) == layout.SAMPLE_SIZE:
-                break
-        return sample
-
-    def learn(self) -> layout.Layout:
-        return layout.learn(self.read())
+_Task = tuple[Sequence[BuiltPage], Sequence[str], Sequence[str]]
+"""Some pages to examine, and the digests and the inputs of their earlier facts."""
 
 
 class Reader:
     """Reads one built site by one method, and by an earlier build's method on request."""
 
     def __init__(
-        self,
-        site: str,
-        output: Path,
-        pages: Sequence[Page],
-        source: str,
-        settings: Settings,
-        workers: Workers = NO_WORKERS,
+        self, site: str, output: Path, pages: Sequence[BuiltPage], source: str, settings: Settings
     ) -> None:
-        """Any `workers` start to learn the layout, and are needed until `read` returns."""
-        self._site, self._output, self._pages, self._workers = site, str(output), pages, workers
-        method = Method(source, ALGORITHM, settings.content_selector, settings.ignore_selectors)
-        if source == "html":
-            method = method._replace(front_matter=any(page.source for page in pages))
-        self._layout = workers.start(self._sample(method).learn)
-        self._without_layout = Examiner(
+        self._site, self._output, self._pages = site, str(output), pages
+        self.method = Method(
+            source,
+            ALGORITHM,
+            settings.content_selector,
+            settings.ignore_selectors,
+            front_matter=source == "html" and any(page.source for page in pages),
+        )
+        self._examiner = Examiner(
             site,
-            method,
-            layout.NO_LAYOUT,
+            self.method,
             wants_images=settings.images,
             wants_videos=settings.videos,
             wants_news=bool(settings.news_publication),
         )
-        self.stamp = cache.stamp_of(self._without_layout)
+        self.stamp = digest_of_text(f"{__version__} {etree.LXML_VERSION} {self._examiner}")
 
-    @functools.cached_property
-    def _examiner(self) -> Examiner:
-        learned = self._layout()
-        method = self._without_layout.method._replace(
-            furniture=tuple(learned.places), boilerplate=tuple(sorted(learned.site_titles))
-        )
-        return self._without_layout._replace(method=method, layout=learned)
-
-    @property
-    def method(self) -> Method:
-        return self._examiner.method
-
-    def read(self, earlier: Iterable[Facts], progress: Progress | None = None) -> list[Facts]:
+    def read(
+        self, earlier: Iterable[Facts], progress: Progress | None = None, workers: int = 1
+    ) -> list[Facts]:
         """The facts of every page, in order. `earlier` facts that still hold save parsing."""
-        by_inputs = {facts.inputs[:DIGEST_LENGTH]: facts for facts in earlier}
-        method = self.method
-        themed_stamp = self.stamp + cache.stamp_of_layout(self._examiner.layout)
-        found = []
-        for page in self._pages:
-            is_themed = regions.is_read_from_final_html(page, method)
-            inputs = cache.inputs_of(page, themed_stamp if is_themed else self.stamp)
-            found.append(by_inputs.get(inputs) or Facts("", inputs=inputs))
+        pages, size = self._pages, _PAGES_PER_TASK
+        by_inputs: dict[str, Facts] = {}
+        for facts in earlier:
+            # The first of equal facts stays, since it shares its strings with a manifest.
+            if by_inputs.get(inputs := facts.inputs[:DIGEST_LENGTH]) != facts:
+                by_inputs[inputs] = facts
+        found = [
+            by_inputs.get(inputs) or Facts("", inputs=inputs) for inputs in map(self._inputs, pages)
+        ]
         by_inputs.clear()
-        for number, fresh in enumerate(self._examine(found, progress)):
-            if isinstance(fresh, Facts):
-                found[number] = fresh
-            elif fresh != found[number].digest:
-                found[number] = found[number]._replace(digest=fresh)
+        digests, all_inputs = [each.digest for each in found], [each.inputs for each in found]
+        parts = [slice(at, at + size) for at in range(0, len(pages), size)]
+        tasks = [(pages[part], digests[part], all_inputs[part]) for part in parts]
+        job = functools.partial(_examine_files, self._examiner, self._output)
+        done = 0
+        for results in spread(job, tasks, workers if len(pages) >= _WORTH_WORKERS else 1):
+            for number, fresh in enumerate(results, done):
+                if isinstance(fresh, Facts):
+                    found[number] = fresh
+                elif fresh != found[number].digest:
+                    found[number] = found[number]._replace(digest=fresh)
+            done += len(results)
+            if progress:
+                progress(done, len(pages))
         return found
 
-    def by_method(self, method: Method) -> Callable[[Page], str] | None:
-        """Give a function that fingerprints a page as an earlier build did, if that is possible."""
-        read = self.reading_by(method)
-        return read and (lambda page: read(page).fingerprint)
+    def _inputs(self, page: BuiltPage) -> str:
+        """A digest of everything but the file's bytes that a page's facts depend on."""
+        described = f"{self.stamp} {page.url} {page.file} {page.kind.value}"
+        if page.body is not None or page.source or page.entries or page.declared != _UNDECLARED:
+            declared = page.declared[:-1]  # The source stands for the rest of the metadata.
+            source = digest_of_source(_source_of(page))
+            described += f"{source}{page.own_template}{page.entries}{declared}{page.body}"
+        return digest_of_text(described)
 
-    def reading_by(self, method: Method) -> Callable[[Page], Facts] | None:
+    def reading_by(self, method: Method) -> Callable[[BuiltPage], Facts] | None:
         """Give a function that reads a page's facts and content by a method, if possible."""
         if (method.algorithm, method.parser) != (ALGORITHM, PARSER):
             return None
@@ -137,53 +118,75 @@ class Reader:
                 html.compile_selector(css)
         except ValueError:
             return None
+        examiner = Examiner(self._site, method, wants_content=True)
 
-        @functools.cache
-        def examiner() -> Examiner:
-            known = self._examiner.layout
-            if method != self.method:
-                bodies = [body for _, body in self._sample(method).read()]
-                known = layout.recall(method.furniture, method.boilerplate, bodies)
-            return Examiner(self._site, method, known, wants_content=True)
+        def read(page: BuiltPage) -> Facts:
+            data = _load(self._output, page)
+            return (
+                examiner.examine(page, data, digest_of(data)) if isinstance(data, bytes) else data
+            )
 
-        return lambda page: _examine_file(examiner(), self._output, page)
+        return read
 
-    def content_of(self, page: Page, data: bytes) -> Content:
+    def earlier_fingerprints(self, page: BuiltPage) -> Iterator[str]:
+        """Those that releases 1.0 and 1.1 would give an ordinary page.
+
+        They hashed whole addresses, and left out of a title what the site's pages share.
+        """
+        if isinstance(data := _load(self._output, page), bytes):
+            content = self.content_of(page, data)
+            *lines, description = content.title.split("\n")
+            titles = sorted(filter(None, lines))
+            yield content._replace(title="\n".join([*titles, description])).fingerprint()
+            for title in ("\n".join(titles), *titles[:_MOST_TITLES]):
+                for kept in {description, ""}:
+                    yield content._replace(title=f"{title}\n{kept}").fingerprint()
+
+    def content_of(self, page: BuiltPage, data: bytes) -> Content:
         """What a fingerprint would be made from, if `data` were the page's file."""
         facts = self.facts_of(page, data)
         return facts.content or Content(media=facts.digest)
 
-    def facts_of(self, page: Page, data: bytes) -> Facts:
+    def facts_of(self, page: BuiltPage, data: bytes) -> Facts:
         """The page's facts with its content, if `data` were its file."""
-        return self._examiner._replace(wants_content=True).examine(page, data, digest_of(data))
+        examiner = Examiner(self._site, self.method, wants_content=True)
+        return examiner.examine(page, data, digest_of(data))
 
     def selects_anything(self, css: str) -> bool:
-        return any(html.select(root, css) for _, root in _parsed(self._output, self._pages))
-
-    def _sample(self, method: Method) -> _Sample:
-        has_theme = any(regions.is_read_from_final_html(page, method) for page in self._pages)
-        chosen = heapq.nsmallest(
-            2 * layout.SAMPLE_SIZE,
-            (page for page in self._pages if page.kind is not Kind.FILE) if has_theme else (),
-            key=lambda page: layout.sample_order(page.file),
-        )
-        return _Sample(self._site, self._output, method, chosen)
-
-    def _examine(self, earlier: list[Facts], progress: Progress | None) -> Iterator[Facts | str]:
-        pages, size = self._pages, _PAGES_PER_TASK
-        digests, inputs = [each.digest for each in earlier], [each.inputs for each in earlier]
-        tasks = [
-            _Task(pages[at : at + size], digests[at : at + size], inputs[at : at + size])
-            for at in range(0, len(pages), size)
-        ]
-        job = functools.partial(_examine_files, self._examiner, self._output)
-        for number, facts in enumerate(self._workers.map(job, tasks), 1):
-            if progress:
-                progress(min(number * size, len(pages)), len(pages))
-            yield from facts
+        for page in self._pages:
+            if page.kind is not Kind.FILE and isinstance(data := _load(self._output, page), bytes):
+                with contextlib.suppress(html.TooComplex):
+                    if html.select(html.parse(html.as_utf8(data)), css):
+                        return True
+        return False
 
 
-def _load(output: str, page: Page) -> bytes | Facts:
+def encode_cache(facts: Sequence[Facts], stamp: str) -> Iterator[bytes]:
+    def pieces() -> Iterator[bytes]:
+        for at in range(0, len(facts), _PAGES_PER_TASK):
+            yield msgspec.json.Encoder().encode_lines(facts[at : at + _PAGES_PER_TASK])
+
+    yield f"{stamp}{digest_of_pieces(pieces())}\n".encode()
+    yield from pieces()
+
+
+def read_cache(file: Path, stamp: str) -> Iterator[Facts]:
+    """Yield the cached facts, if they are undamaged and were made under the same stamp."""
+    with contextlib.suppress(OSError, msgspec.MsgspecError), file.open("rb") as stream:
+        header = stream.readline()
+        if header == f"{stamp}{digest_of_stream(stream)}\n".encode():
+            stream.seek(len(header))
+            yield from map(msgspec.json.Decoder(Facts).decode, stream)
+
+
+def _source_of(page: BuiltPage) -> bytes:
+    if page.source and page.kind is not Kind.FILE:
+        with contextlib.suppress(OSError), open(page.source, "rb", buffering=0) as stream:
+            return stream.readall()
+    return b""
+
+
+def _load(output: str, page: BuiltPage) -> bytes | Facts:
     """A file's bytes, or else its facts if the file is missing or too large to hold."""
     try:
         with open(f"{output}/{page.file}", "rb", buffering=0) as stream:
@@ -196,28 +199,10 @@ def _load(output: str, page: Page) -> bytes | Facts:
     return examine.by_bytes(digest, *([] if page.kind is Kind.FILE else [problem]))
 
 
-def _parsed(
-    output: str, pages: Sequence[Page], *, with_menus: bool = True
-) -> Iterator[tuple[bytes, html.Element]]:
-    for page in pages:
-        data = None if page.kind is Kind.FILE else _load(output, page)
-        if isinstance(data, bytes):
-            source = html.as_utf8(data if with_menus else menus.without_menus(data))
-            try:
-                yield source, html.parse(source)
-            except html.TooComplex:
-                continue
-
-
-def _examine_file(examiner: Examiner, output: str, page: Page) -> Facts:
-    data = _load(output, page)
-    return examiner.examine(page, data, digest_of(data)) if isinstance(data, bytes) else data
-
-
 def _examine_files(examiner: Examiner, output: str, task: _Task) -> list[Facts | str]:
     """Each page's facts, or only its file's digest if the earlier facts still hold."""
     results: list[Facts | str] = []
-    for page, known_digest, known_inputs in zip(task.pages, task.digests, task.inputs, strict=True):
+    for page, known_digest, known_inputs in zip(*task, strict=True):
         data, inputs = _load(output, page), known_inputs[:DIGEST_LENGTH]
         if not isinstance(data, bytes):
             results.append(data._replace(inputs=inputs))
@@ -229,6 +214,6 @@ def _examine_files(examiner: Examiner, output: str, task: _Task) -> list[Facts |
             if inputs == known_inputs:
                 results.append(digest)
             else:
-                facts = examiner.examine(page, data, digest, parsed)
+                facts = examiner.examine(page, data, digest, _source_of(page), parsed)
                 results.append(facts._replace(inputs=inputs))
     return results

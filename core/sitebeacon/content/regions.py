@@ -1,7 +1,6 @@
 """The parts of a page that are its own content, as trees."""
 
 import copy
-import itertools
 import re
 from collections.abc import Collection
 from typing import NamedTuple
@@ -9,15 +8,14 @@ from typing import NamedTuple
 from lxml import etree
 
 from sitebeacon import urls
-from sitebeacon.content import html, labels, noise, normalise
+from sitebeacon.content import html, noise, normalise
 from sitebeacon.content.facts import Method
 from sitebeacon.content.html import Element
-from sitebeacon.content.layout import Layout
-from sitebeacon.pages.model import Kind, Page
+from sitebeacon.pages.model import BuiltPage, Kind
 
 _BLANK = re.compile(r"(?:\s|</?(?:html|head|body|p|div)\b[^>]*>|<!--.*?-->)*+", re.DOTALL)
-_CATEGORIES = re.compile(r"\b(?:tags|categories)\b")
-_PLAIN_BOXES = ("div", "span", "p", "ul", "li", "i")
+_MENUS = etree.XPath("(//nav | //*[@role='navigation'])[not(ancestor::article)]")
+_NEIGHBOUR = "sitebeacon-neighbour"
 _VISIBLE = ("img", "svg", "video", "audio", "iframe", "embed", "object", "canvas", "input")
 # A script may fill an empty element that it finds by its id, or write where it stands.
 _HAS_APP = etree.XPath(
@@ -34,66 +32,91 @@ class Regions(NamedTuple):
     """Whether the page shows nothing of its own, even counting what a script may draw."""
     shows_entries: bool
     """A home page's template may be given a listing's entries and show none of them."""
-    categories: str
-    """The tags or categories that were taken out of the final HTML."""
+    markup: bytes
+    """All that was rendered from the page's source, if it has one."""
 
 
-def is_read_from_final_html(page: Page, method: Method) -> bool:
+def is_read_from_final_html(page: BuiltPage, method: Method) -> bool:
     """Whether this page's content has to be found among the theme's boilerplate."""
-    if page.kind in (Kind.FILE, Kind.LATER_LISTING):
-        return False
-    if page.kind is Kind.LISTING and method.source == "body":
-        return page.own_template
-    return method.source == "html" or page.own_template or bool(_BLANK.fullmatch(page.body or ""))
+    if method.source == "html":
+        return page.kind is not Kind.FILE
+    if page.kind in (Kind.FILE, Kind.LISTING, Kind.LATER_LISTING):
+        return page.kind is Kind.LISTING and page.own_template
+    return page.own_template or bool(_BLANK.fullmatch(page.body or ""))
 
 
-def find(
-    page: Page, root: Element, site: str, base: str, method: Method, layout: Layout
-) -> Regions:
+def find(page: BuiltPage, root: Element, site: str, base: str, method: Method) -> Regions:
     """The elements that `content_selector` picks, or else the body and the final HTML."""
     from_final = is_read_from_final_html(page, method)
-    trees, is_empty, categories = [], False, ""
+    trees = []
     if method.content_selector and (from_final or page.kind is not Kind.LISTING):
-        selected = copy.deepcopy(root)
-        _drop_ignored(selected, method)
-        trees = html.select(selected, method.content_selector)
-        for tree in trees:
-            noise.strip_generated(tree)
-    if not (is_selected := bool(trees)):
-        trees = [_body_tree(page.body, root, method)] if page.body else []
-        if from_final:
-            trees.append(without_boilerplate(root, method))
-            is_empty = not page.entries and not any(map(_shows_something, trees))
-            categories = _take_categories(trees[-1])
-            layout.strip(trees[-1], site)
+        trees = html.select(_without_ignored(copy.deepcopy(root), method), method.content_selector)
+    if not (is_selected := bool(trees)) and page.body:
+        trees = [_body_tree(page.body, root, method)]
+    final = html.body_of(_without_ignored(root, method)) if from_final and not is_selected else None
+    markup = b""
+    if page.source:
+        rendered = trees if trees or final is None else [_article_in(final)]
+        markup = b"".join(map(exact_markup, rendered))
+    if final is not None:
+        _strip_banner(final, site, base)
+        noise.strip_theme(final, site)
+        noise.sort_tags(final)
+        trees.append(final)
+    for tree in trees:
+        noise.strip_generated(tree, site)
+    is_empty = final is not None and not page.entries and not any(map(_shows_something, trees))
     shows_entries = True
     if from_final and page.entries:
         targets = {urls.identity(entry.url) for entry in page.entries}
         shows_entries = _drop_entries(trees[-1], targets, base)
-    return Regions(trees, is_selected, is_empty, shows_entries, categories)
+        if shows_entries and page.kind is Kind.LISTING and not is_selected:
+            _drop_menus(trees[-1], site)
+    if final is not None:
+        html.wrap_bare_text(final)
+    return Regions(trees, is_selected, is_empty, shows_entries, markup)
 
 
-def without_boilerplate(root: Element, method: Method) -> Element:
-    """The body of a finished page, less what the settings and common names rule out."""
-    _drop_ignored(root, method)
-    body = html.body_of(root)
-    noise.strip_boilerplate(body)
-    noise.strip_generated(body)
-    labels.strip(body)
-    html.wrap_bare_text(body)
-    return body
+def exact_markup(tree: Element) -> bytes:
+    noise.strip_stamps(tree)
+    return normalise.markup_of(tree)
 
 
-def _take_categories(body: Element) -> str:
-    """Unlinked categories under the title would pass for the theme's, since pages share them."""
-    heading = next(body.iter("h1"), None)
-    for box in () if heading is None else itertools.islice(heading.itersiblings(), 10):
-        is_named = _CATEGORIES.search(box.get("class", ""))
-        if is_named and all(each.tag in _PLAIN_BOXES for each in box.iter()):
-            text = normalise.text_of(box)
-            html.drop(box)
-            return text
-    return ""
+def all_but_menus(data: bytes) -> bytes:
+    """A finished page's markup. Of its menus, only what is not a link to one of its pages."""
+    try:
+        root = html.parse(html.as_utf8(data))
+    except html.TooComplex:
+        return data
+    labels = []
+    for menu in _MENUS(root):
+        for link in noise.page_links(menu, ""):
+            html.drop(link)
+        labels += html.text_of(menu).split()
+        html.drop(menu)
+    for neighbour in root.findall("head/link[@rel]"):
+        if neighbour.get("rel") in ("prev", "next"):
+            neighbour.tag = _NEIGHBOUR
+    etree.strip_elements(root, _NEIGHBOUR, with_tail=False)
+    return exact_markup(root) + "".join(f"<nav>{label}" for label in labels).encode()
+
+
+def _article_in(body: Element) -> Element:
+    """The narrowest element that is sure to hold all that was rendered from the source."""
+    main = noise.main_of(body)
+    region = body if main is None else main
+    articles = list(html.outermost(region, "article"))
+    return articles[0] if len(articles) == 1 else region
+
+
+def _strip_banner(body: Element, site: str, base: str) -> None:
+    """Some themes put the site's name in a heading that links to the home page."""
+    for heading in list(body.iter("h1")):
+        if (link := heading.find("a[@href]")) is not None and not html.is_within(heading, "main"):
+            target = urls.resolve(base, link.get("href", "")) or ""
+            if link.get("href", "")[:1] not in "#" and urls.identity(target) == urls.identity(site):
+                html.drop(heading)
+                heading.tag = "div"
 
 
 def _shows_something(tree: Element) -> bool:
@@ -103,11 +126,12 @@ def _shows_something(tree: Element) -> bool:
     return next(tree.iter(*_VISIBLE), None) is not None or bool(_HAS_APP(tree))
 
 
-def _drop_ignored(root: Element, method: Method) -> None:
+def _without_ignored(root: Element, method: Method) -> Element:
     for css in method.ignore_selectors:
         for element in html.select(root, css):
             if element.tag != "html":
                 html.drop(element)
+    return root
 
 
 def _body_tree(body: str, root: Element, method: Method) -> Element:
@@ -121,9 +145,14 @@ def _body_tree(body: str, root: Element, method: Method) -> Element:
         for element in list(tree.iterdescendants(*{str(each.tag) for each in ignored})):
             if likeness(element) in likenesses:
                 html.drop(element)
-    _drop_ignored(tree, method)
-    noise.strip_generated(tree)
-    return tree
+    return _without_ignored(tree, method)
+
+
+def _drop_menus(tree: Element, site: str) -> None:
+    """Once a listing's entries are gone, any other box of links to pages is the theme's."""
+    for box in list(tree.iterdescendants("div", "section", "aside", "ul", "ol")):
+        if not html.holds(box, "p", "h1") and noise.is_menu(box, site):
+            html.drop(box)
 
 
 def _drop_entries(tree: Element, targets: Collection[str], base: str) -> bool:

@@ -1,14 +1,12 @@
 """The videos of a page: from its metadata, its JSON-LD, its `video` elements and its embeds."""
 
 import contextlib
-import functools
-import json
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from sitebeacon._support import values
-from sitebeacon.content import html, images
+from sitebeacon.content import head, html, images
 from sitebeacon.content.html import Element
 from sitebeacon.pages.declared import VideoFields
 
@@ -59,13 +57,10 @@ _OPTIONAL: dict[str, Callable[[str], str]] = {
 }
 
 
-def described_in_json_ld(root: Element) -> list[VideoFields]:
-    found: list[VideoFields] = []
-    for script in root.iter("script"):
-        if "ld+json" in script.get("type", "") and "VideoObject" in (script.text or ""):
-            with contextlib.suppress(ValueError, RecursionError):
-                found += _video_objects(json.loads(script.text or "", strict=False))
-    return found
+def described_in(source: bytes) -> list[VideoFields]:
+    with contextlib.suppress(RecursionError):
+        return list(_video_objects(list(head.json_ld(source)))) if b"VideoObject" in source else []
+    return []
 
 
 def _video_objects(node: object) -> Iterator[VideoFields]:
@@ -89,7 +84,7 @@ def _plain(value: object) -> str:
 
 
 def embedded_in(content: Element) -> Iterator[VideoFields]:
-    caption_of = functools.cache(_caption_of)  # One figure may hold many videos.
+    captions: dict[Element, str] = {}  # One figure may hold many videos.
     for player in content.iter("video", "iframe"):
         link = player.get("data-src") or player.get("src") or ""
         if player.tag == "video":
@@ -106,7 +101,9 @@ def embedded_in(content: Element) -> Iterator[VideoFields]:
         if title.lower() not in ("youtube video player", "vimeo-player"):
             fields["title"] = title
         if (figure := next(player.iterancestors("figure"), None)) is not None:
-            fields["description"] = caption_of(figure)
+            if figure not in captions:
+                captions[figure] = _caption_of(figure)
+            fields["description"] = captions[figure]
         yield fields
 
 

@@ -10,8 +10,7 @@ from lxml import etree
 
 from sitebeacon.content import html, normalise
 from sitebeacon.content.html import Element
-from sitebeacon.history.live_comparison import Differences, LiveComparison
-from sitebeacon.history.live_copy import LiveCopy
+from sitebeacon.live.comparison import Differences, LiveComparison, LiveCopy
 
 _MANY_PAGES = 3
 _PAGES_PER_TRIAL = 5

@@ -5,18 +5,31 @@ import functools
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from sitebeacon import urls
+from sitebeacon._support import clock
+from sitebeacon.catalogue.listing import Effort, list_pages
+from sitebeacon.content.comparison import authors_edit
 from sitebeacon.content.facts import PARTS, UNCOMPARED, differing_parts, digest_of_stream
 from sitebeacon.content.reader import Reader
-from sitebeacon.content.workers import COMMAND_WORKERS, for_pages
+from sitebeacon.content.workers import COMMAND_WORKERS
 from sitebeacon.explain.selectors import Search, Selectors, Suggestion
-from sitebeacon.history.live_comparison import Differences, LiveComparison
-from sitebeacon.history.live_copy import Counterpart, LiveCopy, likeliest_edits_first
-from sitebeacon.history.live_pages import MISSING, LivePages
+from sitebeacon.history.respelling import Renames
+from sitebeacon.hosts.host import Earlier
+from sitebeacon.live.comparison import (
+    Counterpart,
+    Differences,
+    LiveComparison,
+    LiveCopy,
+    likeliest_edits_first,
+)
+from sitebeacon.live.live_pages import MISSING, LivePages
 from sitebeacon.manifest.model import Manifest
+from sitebeacon.manifest.robots import Robots
+from sitebeacon.output import robots_txt
 from sitebeacon.output.robots_txt import HostRobots
-from sitebeacon.pages.model import Page, Site
-from sitebeacon.run.listing import Candidates
+from sitebeacon.pages.model import BuiltPage, Site
 from sitebeacon.settings import Settings
 
 
@@ -42,10 +55,17 @@ class Explanation(NamedTuple):
 class Explainer:
     site: Site
     settings: Settings
-    files: Sequence[Page]
+    files: Sequence[BuiltPage]
     """Every file in the built folder."""
     built: Manifest | None
     live: Manifest | None
+
+    def __post_init__(self) -> None:
+        """A page that the build only spells anew is compared with its live self."""
+        if self.built and (live := self.live):
+            renames = Renames(self.site.url, self._listed, self._listed.__getitem__)
+            new = renames.of(live.pages, live.host.spelling)
+            self.live = replace(live, pages={new.get(p, p): each for p, each in live.pages.items()})
 
     def path_of(self, spelling: str) -> str | None:
         """The path of the built or live page that `a`, `a/` or `a/index.html` means."""
@@ -69,28 +89,29 @@ class Explainer:
                 results[path] = PageResult(path, "added", {})
             elif parts := self._suspect_parts(path) or (PARTS if named else ()):
                 suspects[path] = parts
-        with LiveCopy.temporary(self.site, self._counterparts, source) as copy:
-            copy.download(likeliest_edits_first(suspects))
+        with LiveCopy.temporary(self.site, self._counterparts) as copy:
+            copy.download(likeliest_edits_first(suspects), source)
             ignoring = functools.cache(functools.partial(self._comparison, copy))
             for path, parts in suspects.items():
                 results[path] = self._result(path, parts, copy, ignoring(()))
             found = {path: page.differences for path, page in results.items() if page.differences}
             if self.built is None or self.built.method.source == "html":
-                own = ignoring(()).own_edits({path: suspects[path] for path in found})
-                for path in found.keys() - own.keys():
+                times = (self.live.build.time if self.live else 0, clock.now())
+                for path in ignoring(()).verdicts({p: suspects[p] for p in found}, times).held_back:
                     results[path] = results[path]._replace(is_shared=True)
             suggestion = Search(copy, found, ignoring).suggestion()
         return Explanation([results[path] for path in named or sorted(results)], suggestion)
 
     @functools.cached_property
-    def _listed(self) -> dict[str, Page]:
+    def _listed(self) -> dict[str, BuiltPage]:
         """The built pages by path, spelt as the manifests spell them."""
         if self.built:
             by_path = {urls.path_of_file(page.file): page for page in self.files}
         else:
             by_path = self._choose_as_a_build_would()
         by_identity = {urls.identity(path): page for path, page in by_path.items()}
-        manifest = self.built or self.live
+        if (manifest := self.built or self.live) and manifest.host.spelling.lower_case:
+            by_identity = {name.lower(): page for name, page in by_identity.items()} | by_identity
         listed = {
             path: page
             for path in (manifest.pages if manifest else ())
@@ -99,17 +120,17 @@ class Explainer:
         if not self.built:
             taken = {page.file for page in listed.values()}
             listed |= {path: page for path, page in by_path.items() if page.file not in taken}
-        return {p: Page(page.file, self.site.url + p, page.kind) for p, page in listed.items()}
+        return {p: BuiltPage(page.file, self.site.url + p, page.kind) for p, page in listed.items()}
 
-    def _choose_as_a_build_would(self) -> dict[str, Page]:
+    def _choose_as_a_build_would(self) -> dict[str, BuiltPage]:
         """Give the pages of a folder that has no manifest. Warnings are left to the build."""
-        site, settings = self.site, self.settings
-        candidates = Candidates(site, settings, self.files)
-        with for_pages(len(candidates.pages), COMMAND_WORKERS) as pool:
-            facts = Reader(site.url, site.output, candidates.pages, "html", settings, pool).read(())
-        robots = HostRobots(self.live.host_robots if self.live else None)
-        listing = candidates.choose(facts, robots, lambda warning: None)
-        return {path: each.page for path, each in listing.catalogue.listed.items()}
+        host = Robots(remembered=(self.live and self.live.host_robots) or ())
+        robots, effort = robots_txt.in_force(self.site, HostRobots(host)), Effort(COMMAND_WORKERS)
+        earlier = Earlier(self.live.host, self.live.pages) if self.live else Earlier()
+        catalogue = list_pages(
+            self.site, self.settings, self.files, robots, earlier, None, effort, lambda _: None
+        )
+        return {path: each.page for path, each in catalogue.listed.items()}
 
     @functools.cached_property
     def _counterparts(self) -> Mapping[str, Counterpart]:
@@ -128,7 +149,7 @@ class Explainer:
         new, old = (each.pages.get(path) if each else None for each in (self.built, self.live))
         if not (new and old) or new.digest != self._counterparts[path].built_digest:
             return None
-        return differing_parts(old.fingerprint, new.fingerprint)
+        return differing_parts(old.fingerprint, new.fingerprint) or authors_edit(old, new)
 
     def _suspect_parts(self, path: str) -> tuple[str, ...]:
         counterpart = self._counterparts[path]
@@ -145,7 +166,7 @@ class Explainer:
         )
         pages = list(self._listed.values())
         reader = Reader(self.site.url, self.site.output, pages, "html", settings)
-        return LiveComparison(copy, reader, settings)
+        return LiveComparison(copy, reader)
 
     def _result(
         self, path: str, parts: Sequence[str], copy: LiveCopy, comparison: LiveComparison
@@ -167,7 +188,8 @@ class Explainer:
         """Whether the two manifests and this run all read pages in the same way."""
         if not (self.built and self.live):
             return False
-        asked = self.built.method._replace(
+        asked = replace(
+            self.built.method,
             content_selector=self.settings.content_selector,
             ignore_selectors=self.settings.ignore_selectors,
         )

@@ -1,17 +1,15 @@
 """The words that differ between two texts, found in time that grows in line with their length."""
 
-import bisect
-import difflib
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
 
 _IDEOGRAPHS = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"  # These scripts put no space between words.
 _WORD = re.compile(rf"(?:[{_IDEOGRAPHS}]|[^\s{_IDEOGRAPHS}]+)\s*")
 _CONTEXT = 5
-_FEW_WORDS = 60
-_DEEPEST = 6
+_MOST_EDITS = 5000  # The time grows with the edits, so a text with more is shown as replaced whole.
 
 
 class Edit(NamedTuple):
@@ -34,8 +32,7 @@ def split(text: str) -> list[str]:
 
 def edits(old: str, new: str) -> list[Edit]:
     spaced_old, spaced_new = _WORD.findall(old), _WORD.findall(new)
-    whole = _Gap(range(len(spaced_old)), range(len(spaced_new)))
-    gaps = _merged(_gaps(split(old), split(new), whole, _DEEPEST))
+    gaps = _merged(_gaps(split(old), split(new)))
 
     def words(spaced: list[str], start: int, stop: int) -> str:
         return " ".join("".join(spaced[max(start, 0) : stop]).split())
@@ -53,47 +50,13 @@ def edits(old: str, new: str) -> list[Edit]:
     ]
 
 
-def _gaps(old: Sequence[str], new: Sequence[str], gap: _Gap, depth: int) -> Iterator[_Gap]:
-    """This is a patience diff. Only short stretches go to difflib, which is quadratic or worse."""
-    a, b = gap
-    while a and b and old[a[0]] == new[b[0]]:
-        a, b = a[1:], b[1:]
-    while a and b and old[a[-1]] == new[b[-1]]:
-        a, b = a[:-1], b[:-1]
-    if not (a or b):
+def _gaps(old: list[str], new: list[str]) -> Iterator[_Gap]:
+    if Levenshtein.distance(old, new, score_cutoff=_MOST_EDITS, score_hint=1) > _MOST_EDITS:
+        yield _Gap(range(len(old)), range(len(new)))
         return
-    old_words, new_words = old[a.start : a.stop], new[b.start : b.stop]
-    if max(len(a), len(b)) <= _FEW_WORDS:
-        matcher = difflib.SequenceMatcher(None, old_words, new_words, autojunk=False)
-        for action, i, j, k, m in matcher.get_opcodes():
-            if action != "equal":
-                yield _Gap(a[i:j], b[k:m])
-    elif depth and (anchors := _anchors(old_words, new_words)):
-        i = k = 0
-        for j, m in [*anchors, (len(a), len(b))]:
-            yield from _gaps(old, new, _Gap(a[i:j], b[k:m]), depth - 1)
-            i, k = j + 1, m + 1
-    else:
-        yield _Gap(a, b)
-
-
-def _anchors(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
-    """Find the longest ordered chain of words that occur exactly once in each text."""
-    old_counts, new_counts = Counter(old), Counter(new)
-    in_new = {word: at for at, word in enumerate(new) if new_counts[word] == old_counts[word] == 1}
-    in_old = {in_new[word]: at for at, word in enumerate(old) if word in in_new}
-    ends: list[int] = []
-    previous: dict[int, int | None] = {}
-    for at in in_old:
-        length = bisect.bisect(ends, at)
-        previous[at] = ends[length - 1] if length else None
-        ends[length : length + 1] = [at]
-    chain = []
-    last = ends[-1] if ends else None
-    while last is not None:
-        chain.append((in_old[last], last))
-        last = previous[last]
-    return chain[::-1]
+    for edit in Levenshtein.opcodes(old, new, score_hint=1):
+        if edit.tag != "equal":
+            yield _Gap(range(edit.src_start, edit.src_end), range(edit.dest_start, edit.dest_end))
 
 
 def _merged(gaps: Iterator[_Gap]) -> list[_Gap]:

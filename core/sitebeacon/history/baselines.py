@@ -1,105 +1,165 @@
 """Turning the earlier builds into what a new one is compared with, and what it inherits."""
 
 import dataclasses
-from collections.abc import Callable, Collection
+import functools
+from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from sitebeacon import urls
-from sitebeacon.content.facts import UNCOMPARED
+from sitebeacon.catalogue import rules
+from sitebeacon.catalogue.model import Catalogue, Listed
+from sitebeacon.content import comparison
+from sitebeacon.content.comparison import Revision
+from sitebeacon.content.facts import UNCOMPARED, Facts, Method
 from sitebeacon.content.reader import Reader
-from sitebeacon.history.diff import Baseline
-from sitebeacon.history.live import LiveSitemap
-from sitebeacon.history.pending import Backlog, Deploy
-from sitebeacon.history.sources import ANCESTORS_KEPT, EarlierBuild, Sources
+from sitebeacon.history.earlier import ANCESTORS_KEPT
+from sitebeacon.history.model import EarlierBuild, History
+from sitebeacon.history.pending import Deploy
 from sitebeacon.history.state import State
-from sitebeacon.manifest.model import Build, Change, Handover, Manifest, Mode, Record
-from sitebeacon.selection import rules
-from sitebeacon.selection.catalogue import Catalogue
+from sitebeacon.live.fetching import LiveSitemap
+from sitebeacon.manifest.model import Change, Handover, Manifest, Mode, Pending, Record, Removal
+from sitebeacon.pages.model import BuiltPage, LeftOut
 
 
-@dataclasses.dataclass
-class History:
-    source: str
-    problem: str | None = None
-    baselines: list[Baseline] = dataclasses.field(default_factory=list)
-    builds: list[Build] = dataclasses.field(default_factory=list)
-    """The builds behind the baselines. In both lists, the newest comes first."""
-    handovers: dict[str, Handover] = dataclasses.field(default_factory=dict)
-    failures: int = 0
-    builds_in_use: set[str] = dataclasses.field(default_factory=set)
-    """The ids of the builds whose receipts still matter."""
-    has_lost_metadata: bool = False
-    """Whether an earlier build could read the pages' metadata, and this one cannot."""
+@dataclasses.dataclass(frozen=True)
+class Baseline:
+    """This is what engines may know of the site. A failed deploy or a rollback leaves two."""
 
-    @property
-    def next_sequence(self) -> int:
-        return 1 + max((build.sequence for build in self.builds), default=0)
+    pages: Mapping[str, Record] = dataclasses.field(default_factory=dict)
+    removed: Mapping[str, Removal] = dataclasses.field(default_factory=dict)
+    pending: Mapping[str, Pending] = dataclasses.field(default_factory=dict)
+    _: dataclasses.KW_ONLY
+    presumed: Change | None = None
+    """The change that every page is taken to have undergone, for want of fingerprints."""
+    is_deployed: bool = True
+    is_trial: bool = False
+    """Whether nothing was ever sent for this build."""
+    is_only_for_dates: bool = False
+    is_comparable: bool = True
+    by_its_method: Callable[[BuiltPage], Facts] | None = None
+    """This reads a page as that build did, if it used another method than today's."""
+    method: Method | None = None
+    time: int = 0
+    verdicts: Mapping[str, tuple[str, ...]] = dataclasses.field(default_factory=dict)
+    """The parts that differ, by path. method_change.py and `compared_with` fill this in."""
+    doubtful: Collection[str] = ()
+    """These pages could not be compared, so they may or may not have changed."""
+    respelled: Collection[str] = ()
+    """Engines know these pages under another spelling."""
+    held_back: Collection[str] = ()
+    """These pages differ only by an edit that was taken for the theme's."""
 
-    @property
-    def ancestors(self) -> tuple[str, ...]:
-        older = (ancestor for build in self.builds for ancestor in build.ancestors)
-        return tuple(dict.fromkeys([*(b.id for b in self.builds), *older]))[:ANCESTORS_KEPT]
+    def record_of(self, path: str) -> Record | None:
+        """Give the page as engines know it. A removal that was never attempted does not count."""
+        if (record := self.pages.get(path)) is None and path in self.removed:
+            if (removal := self.pending.get(path)) and (removal.is_held or self.is_trial):
+                return self.removed[path].record
+        return record
 
-    @property
-    def recent_handovers(self) -> tuple[Handover, ...]:
-        return tuple(self.handovers.values())[:ANCESTORS_KEPT]
+    def compared_with(self, listed: Mapping[str, Listed], now: int) -> "Baseline":
+        """Give a copy with all verdicts. They come at once, since pages may share an edit."""
+        revisions = (
+            Revision(
+                path,
+                record,
+                each.facts,
+                self.by_its_method and functools.partial(self.by_its_method, each.page),
+            )
+            for path, each in (listed.items() if self.is_comparable else ())
+            if (record := self.record_of(path)) and record.digest != each.facts.digest
+            if path not in self.verdicts
+        )
+        site = (record for path, record in self.pages.items() if path in listed)
+        changed, held_back = comparison.compare(revisions, site, self.time, now)
+        return dataclasses.replace(
+            self, verdicts={**changed, **self.verdicts}, held_back=held_back.union(self.held_back)
+        )
+
+    def without(self, paths: Collection[str]) -> "Baseline":
+        if not paths:
+            return self
+        return dataclasses.replace(
+            self,
+            pages={path: page for path, page in self.pages.items() if path not in paths},
+            removed={path: page for path, page in self.removed.items() if path not in paths},
+            pending={path: change for path, change in self.pending.items() if path not in paths},
+        )
 
 
-def assemble(
-    sources: Sources,
-    state: State,
-    reader: Reader,
-    catalogue: Catalogue,
-    reveals_key: Callable[[str], bool],
-) -> History:
-    history = History(sources.description, sources.problem)
-    for earlier in sources.builds:
+def baselines_of(
+    history: History, state: State, catalogue: Catalogue, reveals_key: Callable[[str], bool]
+) -> list[Baseline]:
+    """The newest comes first."""
+    reader, found = catalogue.reader, []
+    for earlier in history.builds:
         manifest = earlier.manifest
-        backlog = state.backlog(manifest, earlier.deploy)
-        history.builds.append(manifest.build)
-        history.builds_in_use |= manifest.builds_in_use
-        _inherit(history, earlier, backlog, state)
-
-        history.has_lost_metadata |= manifest.method.has_metadata and not reader.method.has_metadata
-        is_same_method = manifest.method == reader.method
-        by_its_method = None if is_same_method else reader.by_method(manifest.method)
         baseline = Baseline(
             manifest.pages,
             manifest.removed,
-            backlog.pending,
+            state.backlog(manifest, earlier.deploy).pending,
             is_deployed=earlier.deploy is not Deploy.UNKNOWN,
             is_trial=earlier.is_trial,
-            is_only_for_dates=earlier.is_trial and sources.live is not None,
-            is_comparable=is_same_method or by_its_method is not None,
-            by_its_method=by_its_method,
-            method=manifest.method,
+            is_only_for_dates=earlier.is_trial and history.live is not None,
+            respelled=earlier.respelled,
+            time=manifest.build.time,
         )
-        if earlier.deploy is not Deploy.LIVE and (sources.live or sources.sitemap):
+        if earlier.deploy is not Deploy.LIVE and (history.live or history.sitemap):
             baseline = _without_presumed_changes(baseline)
-        history.baselines.append(baseline.without(_never_public(earlier, catalogue)))
+        baseline = baseline.without(_never_public(earlier, catalogue))
+        found.append(_made_by(manifest.method, reader, baseline))
+    if (former := history.former) and not history.has_own_build:
+        baseline = Baseline(pages := former.manifest.pages, time=former.manifest.build.time)
+        if not former.is_stand_in:
+            # Engines know none of the new URLs, and the key may not cover the old ones.
+            kept = {path: page for path, page in pages.items() if path in catalogue.listed}
+            baseline = dataclasses.replace(baseline, pages=kept, presumed=Change.ADDED)
+        found.append(_made_by(former.manifest.method, reader, baseline))
+    if history.sitemap or history.presumed:
+        sitemap = history.sitemap or LiveSitemap(dict.fromkeys(catalogue.listed), is_ours=False)
+        found.append(adopt(sitemap, catalogue.listed, history.presumed))
+    return [each.without(set(filter(reveals_key, (*each.pages, *each.removed)))) for each in found]
 
-    if sources.sitemap or sources.presumed:
-        sitemap = sources.sitemap or LiveSitemap(dict.fromkeys(catalogue.listed), is_ours=False)
-        history.baselines.append(adopt(sitemap, catalogue.listed, sources.presumed))
-    history.baselines = [
-        baseline.without({p for p in (*baseline.pages, *baseline.removed) if reveals_key(p)})
-        for baseline in history.baselines
-    ]
-    return history
+
+def _made_by(method: Method, reader: Reader, baseline: Baseline) -> Baseline:
+    by_its_method = None if method == reader.method else reader.reading_by(method)
+    is_comparable = method == reader.method or by_its_method is not None
+    return dataclasses.replace(
+        baseline, method=method, by_its_method=by_its_method, is_comparable=is_comparable
+    )
 
 
-def _inherit(history: History, earlier: EarlierBuild, backlog: Backlog, state: State) -> None:
-    """Carry on the count of failures, and the record of what was left to `sitebeacon submit`."""
-    manifest, build = earlier.manifest, earlier.manifest.build
-    if backlog.pending:
-        failed_later = build.delivery is Mode.AFTER_DEPLOY and build.id in state.attempted_builds
-        history.failures = max(history.failures, build.failures + failed_later)
-    if build.delivery is Mode.AFTER_DEPLOY and earlier.deploy is Deploy.LIVE:
-        event_builds = tuple(
-            sorted({change.event.build for change in backlog.handed_over.values()})
-        )
-        history.handovers[build.id] = Handover(build.id, build.commit, build.time, event_builds)
-    for handover in manifest.handovers:
-        history.handovers.setdefault(handover.build, handover)
+class Inheritance(NamedTuple):
+    """What a build carries on from those before it."""
+
+    sequence: int
+    ancestors: tuple[str, ...]
+    failures: int
+    handovers: tuple[Handover, ...]
+
+
+def inheritance(history: History, state: State) -> Inheritance:
+    builds = [earlier.manifest.build for earlier in history.builds]
+    ancestors = [*(build.id for build in builds), *(id for b in builds for id in b.ancestors)]
+    failures, handovers = 0, dict[str, Handover]()
+    for manifest, deploy, *_ in history.builds:
+        build, backlog = manifest.build, state.backlog(manifest, deploy)
+        is_sent_later = build.delivery is Mode.AFTER_DEPLOY
+        if backlog.pending:
+            failed_later = is_sent_later and build.id in state.attempted_builds
+            failures = max(failures, build.failures + failed_later)
+        if is_sent_later and deploy is Deploy.LIVE:
+            saw = sorted({change.event.build for change in backlog.handed_over.values()})
+            handovers[build.id] = Handover(build.id, build.commit, build.time, tuple(saw))
+        for handover in manifest.handovers:
+            handovers.setdefault(handover.build, handover)
+    return Inheritance(
+        1 + max((build.sequence for build in builds), default=0),
+        tuple(dict.fromkeys(ancestors))[:ANCESTORS_KEPT],
+        failures,
+        tuple(handovers.values())[:ANCESTORS_KEPT],
+    )
 
 
 def _without_presumed_changes(baseline: Baseline) -> Baseline:
@@ -108,7 +168,7 @@ def _without_presumed_changes(baseline: Baseline) -> Baseline:
     for path, change in baseline.pending.items():
         if change.event.change is Change.UNKNOWN:
             del pending[path]
-            pages[path] = pages[path]._replace(event=None, lastmod=None)
+            pages[path] = replace(pages[path], event=None, lastmod=None)
     return dataclasses.replace(baseline, pages=pages, pending=pending)
 
 
@@ -126,11 +186,11 @@ def _was_listed_for_lack_of_robots(path: str, manifest: Manifest, catalogue: Cat
     return (
         manifest.host_robots is None
         and manifest.pending[path].event.change in (Change.ADDED, Change.UNKNOWN)
-        and catalogue.left_out.get(catalogue.site + path) == rules.FORBIDDEN
+        and catalogue.left_out.get(catalogue.site + path) == LeftOut(rules.FORBIDDEN)
     )
 
 
 def adopt(sitemap: LiveSitemap, paths: Collection[str], presumed: Change | None) -> Baseline:
     dates = urls.respelled(sitemap.dates, paths)
-    pages = {path: Record(UNCOMPARED, "", lastmod, None) for path, lastmod in dates.items()}
+    pages = {path: Record(UNCOMPARED, "", lastmod) for path, lastmod in dates.items()}
     return Baseline(pages, presumed=presumed)

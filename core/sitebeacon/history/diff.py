@@ -2,99 +2,50 @@
 
 import dataclasses
 import functools
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from sitebeacon import limits
 from sitebeacon._support.clock import DAY
-from sitebeacon.content.comparison import Revision, changed_parts
-from sitebeacon.content.facts import PARTS, Method
+from sitebeacon.catalogue.model import Listed
+from sitebeacon.content.facts import PARTS, UNCOMPARED, Facts
+from sitebeacon.history.baselines import Baseline
 from sitebeacon.manifest.model import Change, Event, Pending, PendingState, Record, Removal
-from sitebeacon.pages.model import Page
-from sitebeacon.selection.catalogue import Listed
 
 REMOVALS_KEPT = 30 * DAY
 UNSENT_REMOVALS_KEPT = 365 * DAY
 _FEW_REMOVALS = 10
+_BYTES_PER_PAGE = 100
 
 
 @dataclasses.dataclass(frozen=True)
-class Baseline:
-    """This is what engines may know of the site. A failed deploy or a rollback leaves two."""
-
-    pages: Mapping[str, Record] = dataclasses.field(default_factory=dict)
-    removed: Mapping[str, Removal] = dataclasses.field(default_factory=dict)
-    pending: Mapping[str, Pending] = dataclasses.field(default_factory=dict)
-    _: dataclasses.KW_ONLY
-    presumed: Change | None = None
-    """The change that every page is taken to have undergone, for want of fingerprints."""
-    is_deployed: bool = True
-    is_trial: bool = False
-    """Whether nothing was ever sent for this build."""
-    is_only_for_dates: bool = False
-    is_comparable: bool = True
-    by_its_method: Callable[[Page], str] | None = None
-    """This fingerprints a page as that build did, if it used another method than today's."""
-    method: Method | None = None
-    verdicts: Mapping[str, tuple[str, ...]] = dataclasses.field(default_factory=dict)
-    """The parts that differ, by path. method_change.py and `compared_with` fill this in."""
-    doubtful: Collection[str] = ()
-    """These pages could not be compared, so they may or may not have changed."""
-
-    def record_of(self, path: str) -> Record | None:
-        """Give the page as engines know it. A removal that was never attempted does not count."""
-        if (record := self.pages.get(path)) is None and path in self.removed:
-            if (removal := self.pending.get(path)) and (removal.is_held or self.is_trial):
-                return self.removed[path].record
-        return record
-
-    def compared_with(self, listed: Mapping[str, Listed]) -> "Baseline":
-        """Give a copy with all verdicts. They come at once, since pages may share an edit."""
-        revisions = (
-            Revision(
-                path,
-                record.fingerprint,
-                each.facts.fingerprint,
-                self.by_its_method and functools.partial(self.by_its_method, each.page),
-            )
-            for path, each in (listed.items() if self.is_comparable else ())
-            if (record := self.record_of(path)) and record.digest != each.facts.digest
-            if path not in self.verdicts
-        )
-        verdicts = {**changed_parts(revisions, len(listed)), **self.verdicts}
-        return dataclasses.replace(self, verdicts=verdicts)
-
-    def without(self, paths: Collection[str]) -> "Baseline":
-        if not paths:
-            return self
-        return dataclasses.replace(
-            self,
-            pages={path: page for path, page in self.pages.items() if path not in paths},
-            removed={path: page for path, page in self.removed.items() if path not in paths},
-            pending={path: change for path, change in self.pending.items() if path not in paths},
-        )
-
-
-@dataclasses.dataclass
-class Diff:
-    """The content of the new manifest. Every mapping is keyed by a page's path."""
+class Changes:
+    """The site's pages, and how they differ from before. Every mapping is keyed by path."""
 
     pages: dict[str, Record] = dataclasses.field(default_factory=dict)
     removed: dict[str, Removal] = dataclasses.field(default_factory=dict)
     pending: dict[str, Pending] = dataclasses.field(default_factory=dict)
-    changes: dict[str, Event] = dataclasses.field(default_factory=dict)
+    events: dict[str, Event] = dataclasses.field(default_factory=dict)
     """The changes that this build saw, and the held removals that it released."""
     first_seen: set[str] = dataclasses.field(default_factory=set)
     """The pages that no baseline has."""
-    expired: int = 0
-    """The number of removals that were given up unsent."""
+    expired: set[str] = dataclasses.field(default_factory=set)
+    """The removals that were given up unsent."""
+    held_back: set[str] = dataclasses.field(default_factory=set)
+    """The pages that differ only by an edit that was taken for the theme's."""
 
 
-@dataclasses.dataclass(frozen=True)
-class Circumstances:
-    build: str
+class NewBuild(NamedTuple):
+    id: str
     now: int
     logged_errors: bool = False
     allow_mass_removal: bool = False
+    moved: Container[str] = ()
+    """The pages that moved or that the owner redirects, which did not go by accident."""
+    cleared: Collection[str] = ()
+    """The pages that were removed earlier, and whose stale files were served until now."""
 
 
 class _Verdict(NamedTuple):
@@ -113,26 +64,31 @@ class _Verdict(NamedTuple):
 
 
 def compare(
-    listed: Mapping[str, Listed], baselines: Sequence[Baseline], circumstances: Circumstances
-) -> Diff:
+    listed: Mapping[str, Listed], baselines: Sequence[Baseline], build: NewBuild
+) -> Changes:
     """A change against any baseline counts. The newest baseline comes first."""
-    comparison = _Comparison([each.compared_with(listed) for each in baselines], circumstances)
+    judged = [each.compared_with(listed, build.now) for each in baselines]
+    found = _Comparison(judged, build, len(listed))
     for path, page in listed.items():
-        comparison.keep(path, page)
-    comparison.remove_the_rest()
-    return comparison.diff
+        found.keep(path, page)
+    found.remove_the_rest()
+    for each in judged:
+        if not each.is_only_for_dates:
+            found.diff.held_back.update(p for p in each.held_back if p not in found.diff.events)
+    return found.diff
 
 
 class _Comparison:
-    def __init__(self, baselines: Sequence[Baseline], circumstances: Circumstances) -> None:
-        self.diff = Diff()
+    def __init__(self, baselines: Sequence[Baseline], build: NewBuild, size: int) -> None:
+        self.diff = Changes()
         self._baselines = [each for each in baselines if not each.is_only_for_dates] or [Baseline()]
         self._for_dates = [each for each in baselines if each.is_only_for_dates]
-        self._circumstances = circumstances
-        self._now = circumstances.now
+        self._build = build
+        self._now = build.now
+        self._room_for_images = limits.MANIFEST_IMAGE_BYTES - _BYTES_PER_PAGE * size
         # These are cached so that a million pages with the same change share one object.
         self._event = functools.cache(
-            lambda change, parts: Event(change, parts, self._now, circumstances.build)
+            lambda change, parts: Event(change, parts, self._now, build.id)
         )
         self._pending = functools.cache(Pending)
         self._inherited = self._inherit()
@@ -146,7 +102,7 @@ class _Comparison:
 
         @functools.cache
         def taken_over(change: Pending) -> Pending:
-            return change._replace(event=change.event._replace(build=self._circumstances.build))
+            return replace(change, event=replace(change.event, build=self._build.id))
 
         inherited: dict[str, Pending] = {}
         for baseline in reversed(self._baselines):
@@ -166,24 +122,38 @@ class _Comparison:
         if pending and pending.event.change is Change.REMOVED:
             pending = self._pending_before_removal(path, pending)
         if verdict.change:
-            event = self.diff.changes[path] = self._event(verdict.change, verdict.parts)
+            event = self.diff.events[path] = self._event(verdict.change, verdict.parts)
             pending = self._pending(event, min(pending.since, self._now) if pending else self._now)
         if pending:
             self.diff.pending[path] = pending
         facts = listed.facts
+        is_cacheable = self._is_cacheable(facts)
         self.diff.pages[path] = Record(
             facts.fingerprint,
             facts.digest,
             self._lastmod(path, listed, verdict),
-            pending.event if pending else verdict.latest_event(),
-            facts.inputs if facts.is_plain else "",
+            edges=facts.edges,
+            source=facts.source,
+            inputs=facts.inputs if is_cacheable else "",
+            images=tuple(facts.images) if is_cacheable else (),
+            event=pending.event if pending else verdict.latest_event(),
         )
 
+    def _is_cacheable(self, facts: Facts) -> bool:
+        """Whether a record can hold all the facts. A large site has less room for images."""
+        if not facts.images:
+            return facts.is_plain
+        size = sum(len(link) + len('"",') for link in facts.images)
+        if size > self._room_for_images or not facts._replace(images=()).is_plain:
+            return False
+        self._room_for_images -= size
+        return True
+
     def _lastmod(self, path: str, listed: Listed, verdict: _Verdict) -> int | None:
-        """Give None for a page that has yet to get a first date, which `first_dates` chooses."""
+        """Give None for a page that has yet to get a first date, which dates.py chooses."""
         dates = []
         for record in verdict.same or _verdict(self._for_dates, path).same:
-            # A build that took a new baseline has the edited content, with the date from before.
+            # After an upgrade, a manifest may hold new text with its old date. Ignore that date.
             if record.lastmod is not None and record.event not in verdict.outdated:
                 dates.append(min(record.lastmod, self._now))
         if not dates:
@@ -200,7 +170,7 @@ class _Comparison:
             if change and change.event.change is not Change.REMOVED:
                 return change
             if change and change.covers_earlier and (event := baseline.removed[path].record.event):
-                return Pending(event._replace(build=self._circumstances.build), removal.since)
+                return Pending(replace(event, build=self._build.id), removal.since)
         return None
 
     def remove_the_rest(self) -> None:
@@ -209,14 +179,19 @@ class _Comparison:
         is_mass = False
         for baseline in reversed(self._baselines):
             missing = {p: record for p, record in baseline.pages.items() if p not in diff.pages}
-            is_mass = is_mass or len(missing) > max(_FEW_REMOVALS, len(baseline.pages) / 2)
+            lost = sum(path not in self._build.moved for path in missing)
+            is_mass = is_mass or lost > max(_FEW_REMOVALS, len(baseline.pages) / 2)
             is_mass = is_mass or (bool(missing) and not diff.pages)
             gone |= missing
-            diff.removed |= {p: r for p, r in baseline.removed.items() if p not in diff.pages}
+            diff.removed.update({p: r for p, r in baseline.removed.items() if p not in diff.pages})
+
+        for path in self._build.cleared:
+            removal = diff.removed.get(path)
+            gone.setdefault(path, removal.record if removal else Record(UNCOMPARED, ""))
 
         hold = PendingState.HELD_AS_MASS_REMOVAL if is_mass else PendingState.HELD_FOR_ERRORS
         for path, record in gone.items():
-            event = diff.changes[path] = self._event(Change.REMOVED, ())
+            event = diff.events[path] = self._event(Change.REMOVED, ())
             diff.removed[path] = Removal(record, event)
             if (earlier := self._inherited.get(path)) is None:
                 self._inherited[path] = self._pending(event, self._now, hold)
@@ -237,21 +212,20 @@ class _Comparison:
             pending = None  # It is an older baseline's, and the removal that followed was sent.
         if self._now - removal.event.time > (UNSENT_REMOVALS_KEPT if pending else REMOVALS_KEPT):
             del diff.removed[path]
-            diff.expired += pending is not None
+            diff.expired.update([path] if pending else [])
         elif pending:
-            if self._may_release(pending):
+            if self._may_release(path, pending):
                 # The event is new, so that `submit --since` finds it at the time of its release.
-                event = diff.changes[path] = self._event(Change.REMOVED, ())
+                event = diff.events[path] = self._event(Change.REMOVED, ())
                 state = PendingState.DUE
                 pending = self._pending(event, pending.since, state, pending.covers_earlier)
-            diff.removed[path] = removal._replace(event=pending.event)
+            diff.removed[path] = replace(removal, event=pending.event)
             diff.pending[path] = pending
 
-    def _may_release(self, removal: Pending) -> bool:
-        circumstances = self._circumstances
-        if circumstances.allow_mass_removal:
+    def _may_release(self, path: str, removal: Pending) -> bool:
+        if self._build.allow_mass_removal or path in self._build.moved:
             return removal.is_held
-        return removal.state is PendingState.HELD_FOR_ERRORS and not circumstances.logged_errors
+        return removal.state is PendingState.HELD_FOR_ERRORS and not self._build.logged_errors
 
 
 def _verdict(baselines: Sequence[Baseline], path: str) -> _Verdict:
@@ -270,6 +244,7 @@ def _verdict(baselines: Sequence[Baseline], path: str) -> _Verdict:
             parts = tuple(part for part in PARTS if part in parts + differing)
             is_newest_outdated = is_newest_outdated or not same
         else:
+            change = change or (Change.ADDED if path in baseline.respelled else None)
             change = change or (Change.UNKNOWN if path in baseline.doubtful else baseline.presumed)
             same.append(record)
     parts = parts if change is Change.CHANGED else ()

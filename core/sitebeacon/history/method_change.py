@@ -1,76 +1,99 @@
-"""Finding a build's edits when the earlier fingerprints were made by another method.
+"""Asking the live site about the pages whose digests cannot tell whether they changed.
 
-An equal digest or fingerprint shows that a page is the same. Any other page is compared with its
-live copy. Where that cannot be done, the page is sent in case it was edited, and keeps its date.
+That is so after a change of method, such as an upgrade, and for a page whose front matter alone
+was edited. A page that may have changed and cannot be compared is sent.
 """
 
 import dataclasses
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from sitebeacon import limits
-from sitebeacon._support.messages import Log, count
-from sitebeacon.content.facts import Method, differing_parts
+from sitebeacon.catalogue.model import Listed
+from sitebeacon.content.comparison import Parts, Verdicts, authors_edit
+from sitebeacon.content.facts import ALGORITHM, differing_parts
 from sitebeacon.content.reader import Reader
-from sitebeacon.history import live_pages
-from sitebeacon.history.diff import Baseline
-from sitebeacon.history.live_comparison import LiveComparison
-from sitebeacon.history.live_copy import Counterpart, LiveCopy, likeliest_edits_first
-from sitebeacon.history.live_pages import LivePages
-from sitebeacon.manifest.model import Manifest
+from sitebeacon.history.baselines import Baseline
+from sitebeacon.live import live_pages
+from sitebeacon.live.comparison import Counterpart, LiveComparison, LiveCopy, likeliest_edits_first
+from sitebeacon.live.live_pages import LivePages
+from sitebeacon.log import Log, count
 from sitebeacon.pages.model import Kind, Site
-from sitebeacon.selection.catalogue import Listed
-from sitebeacon.settings import Settings
-
-Parts = tuple[str, ...]
 
 _WHY = "after a change of generator, selectors or sitebeacon's version"
+_UNEDITED_PAGES = 2
+_REMEDIES = {
+    live_pages.OTHER_BYTES: "If the host rewrites HTML, turn that off before the next upgrade",
+    live_pages.OUT_OF_TIME: "Raise max_wait for the build that brings the next upgrade",
+}
 
 
 @dataclasses.dataclass
 class MethodChange:
     site: Site
-    settings: Settings
     reader: Reader
     listed: Mapping[str, Listed]
     live: LivePages | None
     """This is None in a local build that will not send, which fetches no page."""
+    now: int
     log: Log
 
-    def resolve(
-        self, baselines: Sequence[Baseline], overwritten: Manifest | None
-    ) -> list[Baseline]:
-        """Give each baseline of another method its verdicts. See `Sources.overwritten`."""
+    def resolve(self, baselines: Sequence[Baseline]) -> list[Baseline]:
+        """Give each baseline the verdicts that its digests alone cannot give."""
         published = max(
-            baselines, key=lambda each: (not each.is_trial, each.is_deployed), default=None
+            baselines, key=lambda each: (not each.is_trial, each.is_deployed), default=Baseline()
         )
         resolved = []
         for baseline in baselines:
-            if published is None or not self._is_other(baseline.method):
-                resolved.append(baseline)
+            if baseline.method in (None, self.reader.method):
+                judge = self._without_unprinted_fields if baseline is published else None
+                resolved.append(judge(baseline) if judge else baseline)
             elif baseline is published:
-                resolved.append(self._by_live_pages(baseline, overwritten))
+                resolved.append(self._by_live_pages(baseline))
             else:
                 resolved.append(self._by_its_own_changes(baseline, published))
         return resolved
 
-    def _is_other(self, method: Method | None) -> bool:
-        """What is learned about the theme shifts in routine builds, so it does not count."""
-        today = self.reader.method
-        learned = {"furniture": today.furniture, "boilerplate": today.boilerplate}
-        return method is not None and method._asdict() | learned != today._asdict()
+    def _without_unprinted_fields(self, baseline: Baseline) -> Baseline:
+        """A page's file may differ by a new menu or footer, and not by its front matter."""
+        edits = {
+            path: authors_edit(record, facts)
+            for path, (_, facts) in self.listed.items()
+            if facts.source and (record := baseline.record_of(path))
+            if record.digest != facts.digest and record.fingerprint == facts.fingerprint
+        }
+        suspects = [path for path, parts in edits.items() if parts == ("details",)]
+        if not (suspects and self.live):
+            return baseline
+        # A few pages that nobody edited show what the theme changed.
+        unedited = [path for path, parts in edits.items() if not parts][-_UNEDITED_PAGES:]
+        try:
+            with LiveCopy.temporary(self.site, self._counterparts(baseline)) as copy:
+                copy.download([*unedited, *suspects], self.live)
+                same = list(copy.printed_alike(suspects, unedited))
+        except OSError:
+            return baseline
+        return dataclasses.replace(baseline, verdicts=dict.fromkeys(same, ()))
 
     def _suspects(self, baseline: Baseline) -> dict[str, Parts]:
         """Find the pages that may have been edited, with the parts whose fingerprints differ."""
+        is_older = baseline.method is not None and baseline.method.algorithm != ALGORITHM
         suspects = {}
         for path, (page, facts) in self.listed.items():
-            if (record := baseline.record_of(path)) and record.digest != facts.digest:
-                parts = differing_parts(record.fingerprint, facts.fingerprint)
-                if parts and baseline.by_its_method:
-                    if not differing_parts(record.fingerprint, baseline.by_its_method(page)):
-                        continue
-                if parts:
-                    suspects[path] = parts
+            record = baseline.record_of(path)
+            if not (record and facts.fingerprint) or record.digest == facts.digest:
+                continue
+            parts = differing_parts(record.fingerprint, facts.fingerprint)
+            if parts and baseline.by_its_method:
+                if record.fingerprint == baseline.by_its_method(page).fingerprint:
+                    parts = ()
+            elif parts and is_older:
+                earlier = (*self.reader.earlier_fingerprints(page), facts.fingerprint)
+                parts = min((differing_parts(record.fingerprint, f) for f in earlier), key=len)
+            parts = parts or authors_edit(record, facts)
+            # Equal fingerprints prove little if the old method saw less than today's.
+            saw_less = is_older or (facts.source and not record.source)
+            if parts or (saw_less and page.kind is not Kind.LISTING):
+                suspects[path] = parts
         return suspects
 
     def _by_its_own_changes(self, baseline: Baseline, published: Baseline) -> Baseline:
@@ -81,96 +104,80 @@ class MethodChange:
             verdicts[path] = () if ours and theirs and ours.event == theirs.event else parts
         return dataclasses.replace(baseline, verdicts=verdicts)
 
-    def _by_live_pages(self, baseline: Baseline, overwritten: Manifest | None) -> Baseline:
+    def _by_live_pages(self, baseline: Baseline) -> Baseline:
         suspects = self._suspects(baseline)
-        verdicts = self._certain_edits(baseline, suspects)
-        if overwritten and not self._is_other(overwritten.method):
-            verdicts |= self._missed_edits(baseline, overwritten)
-        suspects = {path: parts for path, parts in suspects.items() if path not in verdicts}
-        in_order = likeliest_edits_first(suspects)
-        chosen = {path: suspects[path] for path in in_order[: limits.LIVE_PAGES]}
-        compared, problems = self._compare(baseline, chosen)
-        verdicts |= compared
-        if baseline.is_comparable:  # Its own method decides about the pages that are left.
-            return dataclasses.replace(baseline, verdicts=verdicts)
-        doubtful = chosen.keys() - compared.keys()
-        self._explain(len(compared), len(doubtful), problems, in_order[limits.LIVE_PAGES :])
-        return dataclasses.replace(baseline, verdicts=verdicts, doubtful=doubtful)
-
-    def _certain_edits(self, baseline: Baseline, suspects: Mapping[str, Parts]) -> dict[str, Parts]:
-        """No method affects a file that is compared by its bytes, or a generator's metadata."""
-        had_generator = baseline.method is not None and baseline.method.source != "html"
-        edits = {}
-        for path, parts in suspects.items():
-            if self.listed[path].page.kind is Kind.FILE:
-                edits[path] = parts
-            elif "details" in parts and had_generator and self.site.has_generator:
-                edits[path] = ("details",)
-        return edits
-
-    def _missed_edits(self, baseline: Baseline, overwritten: Manifest) -> dict[str, Parts]:
-        """Find the edits that an older release deployed while it took a new baseline."""
-        unnoticed = {
-            path: record
-            for path, record in overwritten.pages.items()
-            if path in baseline.pages and baseline.pages[path].event == record.event
+        certain = {
+            p: edit for p in suspects if (edit := self._certain_edit(baseline, p, suspects[p]))
         }
-        is_same = overwritten.method == self.reader.method
-        by_its_method = None if is_same else self.reader.by_method(overwritten.method)
-        earlier = Baseline(unnoticed, by_its_method=by_its_method)
-        return dict(earlier.compared_with(self.listed).verdicts)
+        suspects = {path: parts for path, parts in suspects.items() if path not in certain}
+        found, problems = self._compare(baseline, suspects)
+        compared = {path: found.changed.get(path, ()) for path in suspects if path not in problems}
+        doubtful = {path: why for path, why in problems.items() if suspects[path]}
+        if baseline.is_comparable:  # Its own method decides about the pages that are left.
+            doubtful = {}
+        else:
+            self._explain(len(compared), doubtful)
+        return dataclasses.replace(
+            baseline, verdicts=certain | compared, doubtful=doubtful, held_back=found.held_back
+        )
 
-    def _compare(
-        self, baseline: Baseline, suspects: Mapping[str, Parts]
-    ) -> tuple[dict[str, Parts], dict[str, str]]:
-        """Give the parts that differ on each fetched page, and why the others were not fetched."""
-        if self.live is None or not suspects:
-            return {}, {}
-        counterparts = {
+    def _certain_edit(self, baseline: Baseline, path: str, parts: Parts) -> Parts:
+        """No method affects a file that is compared by its bytes, or a page's metadata."""
+        (page, facts), record = self.listed[path], baseline.record_of(path)
+        had_generator = baseline.method is not None and baseline.method.source != "html"
+        if page.kind is Kind.FILE:
+            return parts
+        if "details" in parts and had_generator and self.site.has_generator:
+            return ("details",)
+        return ("details",) if record and "details" in authors_edit(record, facts) else ()
+
+    def _counterparts(self, baseline: Baseline) -> dict[str, Counterpart]:
+        return {
             path: Counterpart(page, facts.digest, record.digest)
             for path, (page, facts) in self.listed.items()
             if (record := baseline.record_of(path))
         }
-        # The command also saw what the theme prints around a body, such as the page's tags.
-        whole_page = baseline.method is not None and baseline.method.source == "html"
-        try:
-            with LiveCopy.temporary(self.site, counterparts, self.live) as copy:
-                copy.download(suspects)
-                fetched = {path: parts for path, parts in suspects.items() if path in copy}
-                comparison = LiveComparison(copy, self.reader, self.settings, whole_page=whole_page)
-                edits = comparison.own_edits(fetched)
-        except OSError as error:
-            return {}, dict.fromkeys(suspects, f"it cannot be saved: {error.strerror}")
-        problems = {path: copy.problems[path] for path in suspects if path not in fetched}
-        return {path: edits.get(path, ()) for path in fetched}, problems
 
-    def _explain(
-        self, compared: int, doubtful: int, problems: Mapping[str, str], past_cap: Sequence[str]
-    ) -> None:
+    def _compare(
+        self, baseline: Baseline, suspects: Mapping[str, Parts]
+    ) -> tuple[Verdicts, Mapping[str, str]]:
+        """Judge the pages that can be fetched, and say why the others were not."""
+        if self.live is None:
+            return Verdicts({}, set()), dict.fromkeys(suspects, "")
+        same_source = {
+            path
+            for path in suspects
+            if (record := baseline.record_of(path)) and record.source
+            if not authors_edit(record, self.listed[path].facts)
+        }
+        try:
+            with LiveCopy.temporary(self.site, self._counterparts(baseline)) as copy:
+                copy.download(likeliest_edits_first(suspects), self.live, is_capped=False)
+                fetched = {path: parts for path, parts in suspects.items() if path in copy}
+                found = LiveComparison(copy, self.reader).verdicts(
+                    fetched, (baseline.time, self.now), suspects.keys() - same_source
+                )
+        except OSError as error:
+            why = f"it cannot be saved: {error.strerror}"
+            return Verdicts({}, set()), dict.fromkeys(suspects, why)
+        return found, copy.problems
+
+    def _explain(self, compared: int, doubtful: Mapping[str, str]) -> None:
+        pages = count(len(doubtful), "page")
         if compared:
             self.log.info(f"compared {count(compared, 'page')} with the live site, {_WHY}")
-        if problems:
-            ((why, _),) = Counter(problems.values()).most_common(1)
-            example = next(path for path, problem in problems.items() if problem == why)
-            remedy = (
-                "If the host rewrites HTML, turn that off before the next upgrade"
-                if why == live_pages.OTHER_BYTES
-                else "Check that the live site is open to this machine"
-            )
+        if doubtful and self.live:
+            ((why, _),) = Counter(doubtful.values()).most_common(1)
+            example = next(path for path, problem in doubtful.items() if problem == why)
+            remedy = _REMEDIES.get(why, "Check that the live site is open to this machine")
             self.log.warn(
-                f"{count(doubtful, 'page')} could not be compared with the live site {_WHY} "
+                f"{pages} could not be compared with the live site {_WHY} "
                 f"({self.site.url}{example}: {why}). Each is sent once in case it was edited, and "
                 f"keeps its date. {remedy}"
             )
         elif doubtful:
             self.log.info(
-                f"{_WHY}, only the live site can tell whether {count(doubtful, 'page')} changed, "
-                "and a local build does not ask it. Deploy from CI or with `sitebeacon publish`; "
-                "otherwise each is sent once"
-            )
-        if past_cap:
-            self.log.warn(
-                f"a new baseline is taken for {count(len(past_cap), 'page')} {_WHY}, since "
-                f"{live_pages.PAST_THE_CAP}. If this build also edits pages, look for them in "
-                "`sitebeacon status`, and send any that are missing with `sitebeacon submit --url`"
+                f"{_WHY}, only the live site can tell whether {pages} changed, and a local build "
+                "does not ask it. Deploy from CI or with `sitebeacon publish`; otherwise each is "
+                "sent once"
             )

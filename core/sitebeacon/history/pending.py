@@ -5,6 +5,8 @@ import enum
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from sitebeacon.manifest.model import Event, Manifest, Mode, Pending, PendingState
 
 
@@ -59,7 +61,7 @@ def backlog_of(manifest: Manifest, deploy: Deploy, receipts: Receipts) -> Backlo
         is_unconfirmed = has_receipt(receipts.unconfirmed, path, change.event)
         is_handed_over = is_left_to_submit and path in manifest.pending and not change.is_held
         group = backlog.handed_over if is_handed_over else backlog.pending
-        group[path] = change._replace(state=PendingState.UNCONFIRMED) if is_unconfirmed else change
+        group[path] = replace(change, state=PendingState.UNCONFIRMED) if is_unconfirmed else change
     return backlog
 
 

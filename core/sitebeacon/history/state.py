@@ -1,19 +1,28 @@
 """`state_dir`: what this machine remembers. docs/manifest.md lists its files."""
 
 import contextlib
-import json
+import os
+import shutil
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import TypeVar
 
+import msgspec
+
+from sitebeacon import urls
 from sitebeacon._support import files
 from sitebeacon._support.clock import DAY
-from sitebeacon._support.messages import Log
-from sitebeacon.content.facts import digest_of
+from sitebeacon.content.facts import digest_of, digest_of_text
 from sitebeacon.errors import SitebeaconError
+from sitebeacon.history import records
 from sitebeacon.history.pending import Backlog, Deploy, Receipts, backlog_of
+from sitebeacon.history.records import ENGINES, Records, Sending, UnsentBuild
+from sitebeacon.log import Log
 from sitebeacon.manifest import codec
 from sitebeacon.manifest.model import FILE_NAME, Build, Manifest, Pending
+
+_Entry = TypeVar("_Entry", Sending, UnsentBuild)
 
 REPORT = "report.json"
 _LOCK_SECONDS = 900
@@ -22,14 +31,37 @@ _KEEP_SECONDS = 7 * DAY  # A CDN may serve an old manifest for this long.
 _GITIGNORE = f"/.gitignore\n/{REPORT}\n/sites/\n".encode()
 
 
+def outside(state_dir: Path, output: Path) -> Path:
+    """Give a place for `state_dir` that is not published, since its report names private pages."""
+    if not state_dir.resolve().is_relative_to(output.resolve()):
+        return state_dir
+    import platformdirs
+
+    return platformdirs.user_cache_path("sitebeacon") / digest_of(os.fsencode(state_dir.resolve()))
+
+
+def move(site: str, old: Path, new: Path) -> None:
+    """Take along what an earlier build of a site kept in another `state_dir`."""
+    if old != new and (folder := folder_of(old, site)).is_dir():
+        shutil.copytree(folder, folder_of(new, site), dirs_exist_ok=True)
+        shutil.rmtree(folder)
+        (old / REPORT).unlink(missing_ok=True)
+
+
+def folder_of(state_dir: Path, site: str) -> Path:
+    return state_dir / "sites" / digest_of_text(site)
+
+
+class _SiteOnly(msgspec.Struct):
+    site: str
+
+
 class State:
-    def __init__(self, state_dir: Path, site: str, log: Log, sandbox: str | None = None) -> None:
-        """`sandbox` is the endpoint of a rehearsal, whose records count for that endpoint alone."""
-        self._root = state_dir
-        self._folder = state_dir / "sites" / digest_of(site.encode())
-        self._sandbox = sandbox and digest_of(sandbox.encode())
-        self._log = log
-        self._has_warned = False
+    def __init__(self, state_dir: Path, site: str, log: Log, endpoint: str = "") -> None:
+        self._root, self._folder, self._log = state_dir, folder_of(state_dir, site), log
+        is_sandbox = urls.is_loopback(endpoint)
+        self._endpoint = digest_of_text(urls.origin(endpoint)) if is_sandbox else ENGINES
+        self._address, self._has_warned = endpoint, False
         self.last_build = self._folder / FILE_NAME
         self.last_live = self._folder / "last-live.json"
         self.last_sent = self._folder / "last-sent.json"
@@ -52,14 +84,14 @@ class State:
             path.unlink()
 
     @contextlib.contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self, name: str = "lock") -> Iterator[None]:
         """Keep another build from reading the local copy until this one has replaced it."""
         import filelock
 
         with contextlib.ExitStack() as stack:
             try:
                 self._folder.mkdir(parents=True, exist_ok=True)
-                stack.enter_context(filelock.FileLock(self._folder / "lock", _LOCK_SECONDS))
+                stack.enter_context(filelock.FileLock(self._folder / name, _LOCK_SECONDS))
             except filelock.Timeout:
                 raise SitebeaconError(
                     f"Another build has held {self._root} for {_LOCK_SECONDS // 60} minutes. "
@@ -69,103 +101,105 @@ class State:
                 pass  # `save` reports a folder that cannot be written.
             yield
 
+    def of_other_sites(self) -> Iterator[tuple[str, "State"]]:
+        for file in sorted(self._root.glob(f"sites/*/{FILE_NAME}")):
+            if file != self.last_build and (head := records.read_json(file, _SiteOnly)):
+                yield head.site, State(self._root, head.site, self._log, self._address)
+
     def read_last_build(self) -> Manifest | None:
         try:
-            return codec.decode(_read_bytes(self.last_build) or b"", str(self.last_build))
-        except codec.InvalidManifest:
+            return codec.decode(self.last_build.read_bytes(), str(self.last_build))
+        except (OSError, codec.InvalidManifest):
             return None
 
-    def record_settings(self, settings: Mapping[str, object]) -> None:
-        self.save(self._folder / "settings.json", json.dumps(settings, indent=1).encode())
+    def save_published(self, *, live: Manifest | None, sent: Manifest | None) -> None:
+        """Keep what engines may know, before a build that may be a trial replaces the last one."""
+        for file, manifest in ((self.last_live, live), (self.last_sent, sent)):
+            if manifest is None:
+                self.discard(file)
+            elif codec.build_in(file) != manifest.build:
+                self.save(file, codec.encode(manifest))
 
-    def recorded_settings(self) -> dict[str, object]:
-        return read_json(self._folder / "settings.json")
+    def record_build(self, settings: Mapping[str, object], *, in_use: Collection[str]) -> None:
+        """Note the settings of a new build, and forget old builds that are not `in_use`."""
+        oldest = time.time() - _KEEP_SECONDS
 
-    def record_build(self, build: Build, *, is_local: bool) -> None:
-        """Note a build that has not sent. A local one is sent from this machine or not at all."""
-        folder = self._folder / ("local-builds" if is_local else "ci-builds")
-        self.save(folder / build.id, (build.commit or "").encode())
+        def current(entries: dict[str, _Entry]) -> dict[str, _Entry]:
+            return {id: each for id, each in entries.items() if each.time > oldest or id in in_use}
+
+        with self._changing() as held:
+            held.settings, held.builds = dict(settings), current(held.builds)
+            held.sent = {to: kept for to, sent in held.sent.items() if (kept := current(sent))}
+
+    def record_unsent(self, build: Build, *, is_local: bool) -> None:
+        with self._changing() as held:
+            is_local = is_local or build.id in self.local_builds
+            held.builds[build.id] = UnsentBuild(int(time.time()), build.commit, is_local)
 
     def record_attempt(self, build: str) -> None:
         """Note that this machine has begun to send for a build, after its deploy."""
-        self.save(self._folder / ("rehearsals" if self._sandbox else "unfinished") / build, b"")
+        with self._changing() as held:
+            held.sending(self._endpoint, build, int(time.time())).has_begun = True
+
+    def record_receipts(self, changes: Mapping[str, Pending], unconfirmed: Collection[str]) -> None:
+        now = int(time.time())
+        with self._changing() as held:
+            for path, change in changes.items():
+                if build := change.event.build:  # A URL from the command line belongs to no build.
+                    entry = held.sending(self._endpoint, build, now)
+                    (entry.unconfirmed if path in unconfirmed else entry.accepted).append(path)
+
+    @property
+    def settings(self) -> dict[str, object]:
+        return self._read().settings
 
     @property
     def local_builds(self) -> set[str]:
-        return {file.name for file in self._files("local-builds")}
+        return {id for id, build in self._read().builds.items() if build.is_local}
 
     def ci_builds(self, commit: str = "") -> set[str]:
         """Give the builds that CI made here, of one commit or of any."""
-        start = commit.lower().encode()
-        builds = self._files("ci-builds")
         return {
-            file.name for file in builds if (_read_bytes(file) or b"").lower().startswith(start)
+            id
+            for id, build in self._read().builds.items()
+            if not build.is_local and (build.commit or "").lower().startswith(commit.lower())
         }
 
     @property
     def attempted_builds(self) -> set[str]:
-        return {file.name for file in self._files_for_endpoint("unfinished") if not file.suffix}
-
-    def add_receipts(self, changes: Mapping[str, Pending], *, confirmed: bool) -> None:
-        by_build: dict[str, list[str]] = {}
-        for path, change in changes.items():
-            by_build.setdefault(change.event.build, []).append(path)
-        by_build.pop("", None)  # These were named on the command line, and belong to no build.
-        folder = self._folder / ("rehearsals" if self._sandbox else "receipts")
-        for build, paths in by_build.items():
-            fields = {"confirmed" if confirmed else "unconfirmed": paths, "sandbox": self._sandbox}
-            receipt = json.dumps(fields).encode()
-            self.save(folder / f"{build}-{digest_of(receipt)}.json", receipt)
+        return {build for build, entry in self._sendings() if entry.has_begun}
 
     def backlog(self, manifest: Manifest, deploy: Deploy, sending: Collection[str] = ()) -> Backlog:
         """Apply this machine's receipts to a manifest. It is about to send for `sending`."""
-        builds = manifest.builds_in_use
-        paths: dict[str, dict[str, set[str]]] = {"confirmed": {}, "unconfirmed": {}}
-        for file in self._files_for_endpoint("receipts"):
-            receipt = read_json(file) if (build := _build_of(file)) in builds else {}
-            if receipt.get("sandbox") in (None, self._sandbox):
-                for kind, by_build in paths.items():
-                    if isinstance(listed := receipt.get(kind), list):
-                        by_build.setdefault(build, set()).update(map(str, listed))
-        responsible_for = {*self.local_builds, *self.attempted_builds, *sending}
-        receipts = Receipts(paths["confirmed"], paths["unconfirmed"], responsible_for)
-        return backlog_of(manifest, deploy, receipts)
+        accepted: dict[str, set[str]] = {}
+        unconfirmed: dict[str, set[str]] = {}
+        responsible_for, builds = {*self.local_builds, *sending}, manifest.builds_in_use
+        for build, entry in self._sendings():
+            if entry.has_begun:
+                responsible_for.add(build)
+            if build in builds:
+                accepted.setdefault(build, set()).update(entry.accepted)
+                unconfirmed.setdefault(build, set()).update(entry.unconfirmed)
+        return backlog_of(manifest, deploy, Receipts(accepted, unconfirmed, responsible_for))
 
-    def prune(self, builds_in_use: Collection[str]) -> None:
-        folders = ("receipts", "rehearsals", "unfinished", "local-builds", "ci-builds")
-        for file in self._files(*folders):
-            with contextlib.suppress(OSError):
-                is_old = file.stat().st_mtime < time.time() - _KEEP_SECONDS
-                if is_old and _build_of(file) not in builds_in_use:
-                    file.unlink()
+    def _sendings(self) -> list[tuple[str, Sending]]:
+        """What was sent to a real engine counts for a sandbox too."""
+        sent = self._read().sent
+        return [pair for name in {ENGINES, self._endpoint} for pair in sent.get(name, {}).items()]
 
-    def _files_for_endpoint(self, folder: str) -> list[Path]:
-        """A rehearsal sees the real records as well as its own. A real run sees only the real."""
-        return self._files(folder, "rehearsals") if self._sandbox else self._files(folder)
+    def _read(self) -> Records:
+        """The file is read each time, since a `submit` may run beside a build."""
+        held = records.read_json(self._folder / records.FILE_NAME, Records)
+        with contextlib.suppress(OSError):
+            return held or records.migrate(self._folder, self._endpoint)
+        return Records()
 
-    def _files(self, *folders: str) -> list[Path]:
-        found: list[Path] = []
-        for name in folders:
-            with contextlib.suppress(OSError):
-                found += (self._folder / name).iterdir()
-        return found
-
-
-def _build_of(file: Path) -> str:
-    return file.name.partition("-")[0]
-
-
-def _read_bytes(path: Path) -> bytes | None:
-    try:
-        return path.read_bytes()
-    except OSError:
-        return None
-
-
-def read_json(path: Path) -> dict[str, object]:
-    """Read a JSON object. It is empty if the file is missing or damaged."""
-    try:
-        document = json.loads(files.decode(_read_bytes(path) or b""))
-    except (ValueError, RecursionError):
-        return {}
-    return document if isinstance(document, dict) else {}
+    @contextlib.contextmanager
+    def _changing(self) -> Iterator[Records]:
+        file = self._folder / records.FILE_NAME
+        with self.locked("state.lock"):
+            yield (held := self._read())
+            is_new = not os.path.exists(file)
+            self.save(file, msgspec.json.encode(held))
+            if is_new and os.path.exists(file):
+                records.remove_format_1(self._folder)

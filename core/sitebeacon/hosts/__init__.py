@@ -1,1 +1,1 @@
-"""What a static host does with the `_redirects` and `_headers` files in the output."""
+"""Which host serves a site, how it spells URLs, and what it does with its rule files."""

@@ -6,8 +6,9 @@ down as rules are added, and nothing backtracks.
 
 import dataclasses
 import re
+from collections.abc import Sequence
 from typing import Generic, NamedTuple, TypeVar
-from urllib.parse import unquote
+from urllib.parse import quote
 
 T = TypeVar("T")
 
@@ -18,13 +19,33 @@ MOST_ROUTES = 50
 """A path follows this many routes through the trie at once. Rules that begin alike share one."""
 # The trie's other edges are single characters, so these two cannot clash with them.
 _SPLAT, _PLACEHOLDER = "<splat>", "<placeholder>"
+_AS_WRITTEN = "/:@!$&'()*+,;=~%?"
+
+
+class Wildcard(NamedTuple):
+    name: str
+    is_splat: bool
+    """A splat may be empty, and may span slashes. A placeholder may do neither."""
+    check: re.Pattern[str] | None = None
+    """The text that the wildcard takes must match this too."""
+
+
+Pieces = Sequence[str | Wildcard]
+"""A pattern, as text and wildcards in turn. It begins and ends with text, which may be empty."""
+
+
+def split(pattern: str, wildcard: re.Pattern[str] = WILDCARD) -> Pieces:
+    return [
+        Wildcard("splat" if piece[0] == "*" else piece[1:], piece[0] == "*") if at % 2 else piece
+        for at, piece in enumerate(wildcard.split(pattern))
+    ]
 
 
 class Match(NamedTuple, Generic[T]):
     order: int
     value: T
     captures: dict[str, str]
-    """The decoded text of each placeholder by name, and of the first splat as `splat`."""
+    """The text of each wildcard, by its name and by its number from 1."""
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -33,15 +54,18 @@ class _Pattern(Generic[T]):
     value: T
     literals: list[str]
     """The text before, between and after the wildcards."""
-    names: list[str]
+    wildcards: list[Wildcard]
 
-    def match(self, path: str, starts: tuple[int, ...]) -> Match[T]:
+    def match(self, path: str, starts: tuple[int, ...]) -> Match[T] | None:
         """`starts` has the position in `path` at which each wildcard begins."""
         captures: dict[str, str] = {}
         bounds = (*starts, len(path))
-        for number, name in enumerate(self.names):
-            end = bounds[number + 1] - len(self.literals[number + 1])
-            captures.setdefault(name, path[bounds[number] : end])
+        for number, wildcard in enumerate(self.wildcards, 1):
+            text = path[bounds[number - 1] : bounds[number] - len(self.literals[number])]
+            if wildcard.check and not wildcard.check.fullmatch(text):
+                return None
+            captures.setdefault(wildcard.name, text)
+            captures[str(number)] = text
         return Match(self.order, self.value, captures)
 
 
@@ -51,7 +75,8 @@ class _Node(Generic[T]):
     order: int = 0
     """The order of the earliest pattern that passes through here."""
     children: dict[str, "_Node[T]"] = dataclasses.field(default_factory=dict)
-    pattern: _Pattern[T] | None = None
+    patterns: list[_Pattern[T]] = dataclasses.field(default_factory=list)
+    """Those that end here differ only in their checks."""
 
 
 class Patterns(Generic[T]):
@@ -67,27 +92,34 @@ class Patterns(Generic[T]):
     def __len__(self) -> int:
         return self._size
 
-    def add(self, pattern: str, value: T) -> None:
+    def add(self, pieces: Pieces, value: T) -> None:
         self._size += 1
-        pieces = WILDCARD.split(pattern)
-        literals, wildcards = [unquote(piece) for piece in pieces[::2]], pieces[1::2]
+        # Hosts compare percent-escapes as they are written, so %3A is not a colon.
+        literals = [
+            quote(piece, safe=_AS_WRITTEN, errors="replace")
+            for piece in pieces
+            if isinstance(piece, str)
+        ]
+        wildcards = [piece for piece in pieces if isinstance(piece, Wildcard)]
         if not wildcards:
             self._exact.setdefault(literals[0], Match(self._size, value, {}))
             return
         edges = list(literals[0])
         for wildcard, literal in zip(wildcards, literals[1:], strict=True):
-            edges += [_SPLAT if wildcard[0] == "*" else _PLACEHOLDER, *literal]
+            edges += [_SPLAT if wildcard.is_splat else _PLACEHOLDER, *literal]
         node = self._root
         for edge in edges:
             if edge not in node.children:
                 node.children[edge] = _Node(edge, self._size)
             node = node.children[edge]
-        names = ["splat" if wildcard[0] == "*" else wildcard[1:] for wildcard in wildcards]
-        node.pattern = node.pattern or _Pattern(self._size, value, literals, names)
+        if len(node.patterns) == MOST_ROUTES:
+            self.has_skipped_routes = True
+        elif not node.patterns or any(each.check for each in node.patterns[-1].wildcards):
+            node.patterns.append(_Pattern(self._size, value, literals, wildcards))
 
     def first(self, path: str) -> Match[T] | None:
         """The match of the earliest pattern that fits a percent-encoded path."""
-        spellings = [path := unquote(path)]
+        spellings = [path]
         if self._ignores_trailing_slash and path != "/":
             spellings.append(path[:-1] if path.endswith("/") else path + "/")
         matches = [self._exact[each] for each in spellings if each in self._exact]
@@ -119,8 +151,8 @@ class Patterns(Generic[T]):
                 self.has_skipped_routes = True
                 earliest = set(sorted(active, key=lambda node: node.order)[:MOST_ROUTES])
                 active = {node: active[node] for node in active if node in earliest}
-        matches = (node.pattern.match(path, at) for node, at in active.items() if node.pattern)
-        return min(matches, key=lambda match: match.order, default=None)
+        matches = (each.match(path, at) for node, at in active.items() for each in node.patterns)
+        return min(filter(None, matches), key=lambda match: match.order, default=None)
 
 
 def _enter_splats(active: dict[_Node[T], tuple[int, ...]], at: int) -> None:

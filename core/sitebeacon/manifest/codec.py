@@ -1,26 +1,17 @@
 """The manifest as JSON. What is decoded may have come from anywhere, so all of it is checked."""
 
-import itertools
-import json
-from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
 
 from sitebeacon import __version__, limits, urls
 from sitebeacon._support import files
 from sitebeacon.errors import SitebeaconError
-from sitebeacon.manifest import fields, images
-from sitebeacon.manifest.destinations import decode_destinations, decode_redirects
-from sitebeacon.manifest.model import (
-    Build,
-    Event,
-    Manifest,
-    Pending,
-    Removal,
-)
+from sitebeacon.manifest import format2
+from sitebeacon.manifest.model import Build, Change, Manifest
 
-FORMAT = 1
-_ROWS_PER_PIECE = 10_000
-_compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_NOT_OURS = "it is not a sitebeacon manifest"
 
 
 class InvalidManifest(Exception):
@@ -31,74 +22,23 @@ class NewerFormat(SitebeaconError):
     pass
 
 
-def encode(manifest: Manifest) -> Iterator[bytes]:
-    events: dict[Event | None, int | None] = {None: None}
-
-    def number(event: Event | None) -> int | None:
-        return events.setdefault(event, len(events) - 1)
-
-    head = {
-        "format": FORMAT,
-        "generator": f"sitebeacon {__version__}",
-        "site": manifest.site,
-        "build": manifest.build._asdict(),
-        "method": manifest.method._asdict(),
-    }
-    yield _compact(head)[:-1].encode()
-    yield b',\n"pages":'
-    yield from _mapping(
-        (path, (page.fingerprint, page.digest, page.lastmod, number(page.event), page.inputs))
-        for path, page in manifest.pages.items()
-    )
-    yield b',\n"removed":'
-    yield from _mapping(
-        (path, (page.fingerprint, page.digest, page.lastmod, number(page.event), number(event)))
-        for path, (page, event) in manifest.removed.items()
-    )
-    groups: dict[Pending, list[str]] = {}
-    for path, change in manifest.pending.items():
-        groups.setdefault(change, []).append(path)
-    sections = {
-        "owed": [
-            {
-                "event": number(change.event),
-                "since": change.since,
-                "standing": change.state,
-                "covers_earlier": change.covers_earlier,
-                "paths": paths,
-            }
-            for change, paths in groups.items()
-        ],
-        "events": [event._asdict() for event in events if event],
-        "handovers": [handover._asdict() for handover in manifest.handovers],
-        "host_robots": manifest.host_robots,
-        "has_own_robots": manifest.has_own_robots,
-        "branch": manifest.branch,
-        "destinations": manifest.destinations,
-        "redirects": manifest.redirects,
-        "images": manifest.images,
-    }
-    for name, content in sections.items():
-        yield f',\n"{name}":{_compact(content)}'.encode()
-    yield b"}\n"
+class _Format(msgspec.Struct):
+    format: float | str | None = None
 
 
-def _mapping(rows: Iterable[tuple[str, object]]) -> Iterator[bytes]:
-    rows, separator = iter(rows), b""
-    yield b"{"
-    while piece := dict(itertools.islice(rows, _ROWS_PER_PIECE)):
-        yield separator + _compact(piece)[1:-1].encode()
-        separator = b",\n"
-    yield b"}"
+class _BuildOnly(msgspec.Struct):
+    build: Build
+
+
+def encode(manifest: Manifest) -> bytes:
+    return msgspec.json.encode(format2.from_manifest(manifest))
 
 
 def build_in(file: Path) -> Build | None:
-    """Read only the build of a local copy. `encode` puts it on the first line."""
+    """Read only the build of a local copy, which is far quicker than reading its pages."""
     try:
-        with file.open("rb") as stream:
-            opening = stream.readline(limits.MB).removesuffix(b",\n")
-        return fields.read_build(json.loads(opening + b"}")["build"])
-    except (OSError, ValueError, TypeError, LookupError, RecursionError):
+        return msgspec.json.decode(file.read_bytes(), type=_BuildOnly).build
+    except (OSError, ValueError, msgspec.DecodeError, RecursionError):
         return None
 
 
@@ -109,64 +49,61 @@ def decode(data: bytes, origin: str) -> Manifest:
     # Tiny values take many times their size in memory, and no manifest is made of them.
     weight = 4 * (data.count(b"[") + data.count(b"{")) + data.count(b",")
     if weight > min(len(data) // 2, limits.MANIFEST_WEIGHT) + 1000:
-        raise InvalidManifest("it is not a sitebeacon manifest")
+        raise InvalidManifest(_NOT_OURS)
     try:
-        document = json.loads(files.decode(data))
-    except (ValueError, RecursionError):
+        return _within_site(format2.to_manifest(_document(files.decode(data), origin)))
+    except msgspec.ValidationError as error:
+        raise InvalidManifest(f"it is malformed ({str(error)[:200]})") from None
+    except (msgspec.DecodeError, RecursionError):
         raise InvalidManifest("it is not valid JSON, or was cut off") from None
-    if not isinstance(document, dict) or "format" not in document:
-        raise InvalidManifest("it is not a sitebeacon manifest")
-    major = str(document["format"]).partition(".")[0][:9]
-    if major.isdecimal() and int(major) > FORMAT:
+    except (ValueError, TypeError, LookupError, AttributeError):
+        raise InvalidManifest("it is malformed") from None
+
+
+def _document(text: str, origin: str) -> format2.Document:
+    major = str(msgspec.json.decode(text, type=_Format).format).partition(".")[0][:9]
+    if major == str(format2.NUMBER):
+        return msgspec.json.decode(text, type=format2.Document)
+    if major == "1":
+        from sitebeacon.manifest import format1
+
+        return format1.migrate(msgspec.json.decode(text, type=format1.Document))
+    if major.isdecimal() and int(major) > format2.NUMBER:
         raise NewerFormat(
             f"{origin} is in format {major}, written by a newer sitebeacon than this one "
             f"({__version__}). Going on would lose its history: upgrade sitebeacon."
         )
-    section = "format"
-    try:
-        fields.require(major == str(FORMAT))
-        section = "site"
-        site = urls.site_url(fields.typed(document["site"], str))
-        section = "build"
-        build = fields.read_build(document["build"])
-        section = "method"
-        method = fields.read_method(document["method"])
-        section = "events"
-        events: dict[object, Event] = dict(enumerate(map(fields.read_event, document["events"])))
-        section = "pages"
-        pages = fields.read_pages(fields.typed(document.pop("pages"), dict), events)
-        section = "removed"
-        rows = fields.typed(document["removed"], dict)
-        records = fields.read_pages({path: [*row[:4], ""] for path, row in rows.items()}, events)
-        removed = {path: Removal(last, events[rows[path][4]]) for path, last in records.items()}
-        section = "owed"
-        pending = dict(fields.read_pending(document["owed"], events, pages, removed))
-        section = "handovers"
-        handovers = tuple(
-            map(fields.read_handover, fields.short_list(document.get("handovers", [])))
-        )
-        section = "host_robots"
-        host_robots = None if (rules := document.get(section)) is None else fields.typed(rules, str)
-        section = "has_own_robots"
-        has_own_robots = (
-            None if (flag := document.get(section)) is None else fields.typed(flag, bool)
-        )
-        section = "branch"
-        branch = fields.optional_text(document.get(section))
-    except (ValueError, TypeError, LookupError):
-        raise InvalidManifest(f"its {section!r} is missing or malformed") from None
-    return Manifest(
-        site,
-        build,
-        method,
-        pages,
-        removed,
-        pending,
-        handovers,
-        host_robots,
-        has_own_robots,
-        branch,
-        destinations=decode_destinations(document.get("destinations")),
-        redirects=decode_redirects(document.get("redirects")),
-        images=images.decode(document.get("images"), site),
+    raise InvalidManifest(_NOT_OURS)
+
+
+def _within_site(manifest: Manifest) -> Manifest:
+    """Drop each path that could lead outside the site, and whatever else a type cannot rule out."""
+    site, pages, removed = urls.site_url(manifest.site), manifest.pages, manifest.removed
+
+    def is_path(text: str | None) -> bool:
+        return text is None or (len(text) <= limits.URL_LENGTH and urls.is_clean_path(text))
+
+    def is_address(link: str) -> bool:
+        return len(link) <= limits.URL_LENGTH and urls.resolve(site, link) == link
+
+    for path, page in list(pages.items()):
+        if not is_path(path):
+            del pages[path]
+        elif page.images and not all(map(is_address, page.images)):
+            pages[path] = replace(page, inputs="", images=())
+    removed = {p: each for p, each in removed.items() if is_path(p) and is_path(each.target)}
+    return replace(
+        manifest,
+        site=site,
+        host=replace(manifest.host, asked=tuple(filter(is_path, manifest.host.asked))),
+        removed=removed,
+        redirects={p: r for p, r in manifest.redirects.items() if is_path(p) and is_path(r.target)},
+        broken={p: b for p, b in manifest.broken.items() if is_path(p) and is_path(b.target)},
+        stale=tuple(filter(is_path, manifest.stale)),
+        pending={
+            path: change
+            for path, change in manifest.pending.items()
+            if path in (removed if change.event.change is Change.REMOVED else pages)
+            if change.event.change is not Change.REQUESTED
+        },
     )

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from sitebeacon._support.clock import DAY
+from sitebeacon.catalogue import rules
+from sitebeacon.catalogue.model import Catalogue, Listed
 from sitebeacon.manifest.model import Record
 from sitebeacon.output import languages
 from sitebeacon.output.languages import Alternates, Complain, Links
 from sitebeacon.pages.model import Kind
-from sitebeacon.selection import rules
-from sitebeacon.selection.catalogue import Catalogue, Listed
 
 NEWS_WINDOW = 2 * DAY
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 from sitebeacon import limits, urls
 from sitebeacon._support import values
+from sitebeacon.catalogue.model import Listed
 from sitebeacon.pages.model import Translation
-from sitebeacon.selection.catalogue import Listed
 
 Alternates = dict[str, str]
 """The keys are language codes, and the values are URLs."""
@@ -26,7 +26,7 @@ def alternates(
     for path, each in listed.items():
         for links in (each.facts.alternates, each.page.alternates, sitemap_links.get(path)):
             if links and path not in claims:
-                spelling = spelling or {urls.identity(path): path for path in listed}
+                spelling = spelling or _by_identity(listed)
                 if claim := _from_links(site, path, links, each.facts.language, spelling, complain):
                     claims[path] = claim
 
@@ -52,6 +52,12 @@ def alternates(
             mutual.setdefault(DEFAULT, min(mutual.values(), key=lambda url: (len(url), url)))
             found[path] = dict(sorted(mutual.items(), key=lambda link: (link[0] == DEFAULT, link)))
     return found
+
+
+def _by_identity(listed: Mapping[str, Listed]) -> dict[str, str]:
+    """A link names a page by its file, whose capitals the host may not keep."""
+    by_file = {urls.identity(urls.encode_file(each.page.file)): p for p, each in listed.items()}
+    return by_file | {urls.identity(path): path for path in listed}
 
 
 def _from_generator(

@@ -13,8 +13,8 @@ from lxml import etree
 
 from sitebeacon import limits
 from sitebeacon._support import files, values
-from sitebeacon.history.sitemap_reader import MARK, NAMESPACE, REPLACEMENT_MARK
 from sitebeacon.output.entries import SitemapEntry
+from sitebeacon.pages.sitemap_reader import MARK, NAMESPACE, REPLACEMENT_MARK
 
 if TYPE_CHECKING:
     from lxml.etree._serializer import _IncrementalFileWriter as Writer
@@ -65,7 +65,7 @@ def write(
         write_with_gzip(output / name, opening + _index(site, parts))
     elif first:
         write_with_gzip(output / name, opening + first[0].xml)
-    else:
+    elif _is_ours(output / name):
         _remove_both(output / name)  # The schema allows no empty sitemap.
     for old in output.glob(f"{stem}-[0-9]*.xml"):
         if old.name not in parts and _is_ours(old):
@@ -94,6 +94,11 @@ def write_with_gzip(path: Path, document: bytes) -> None:
 def _remove_both(path: Path) -> None:
     path.unlink(missing_ok=True)
     path.with_name(f"{path.name}.gz").unlink(missing_ok=True)
+
+
+def index_of(url: str) -> bytes:
+    """Give an index that leads to one sitemap."""
+    return _OPENING + _index("", {url: None})
 
 
 def _index(site: str, lastmods: Mapping[str, int | None]) -> bytes:

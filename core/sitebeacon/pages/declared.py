@@ -31,6 +31,8 @@ class Declared(NamedTuple):
     priority: str | None = None
     changefreq: str | None = None
     problems: tuple[str, ...] = ()
+    fields: Mapping[str, object] | None = None
+    """All of the metadata, any of which a template may print."""
 
     @classmethod
     def read(cls, metadata: Mapping[str, object], zone: tzinfo = UTC) -> Declared:
@@ -58,7 +60,7 @@ class Declared(NamedTuple):
         given = (parsed(name, moment) for name in _MODIFIED if name in fields)
         edits = [when for when in given if when is not None]
         labels = sorted(
-            {label for name in fields.keys() & _LABELS for label in _labels(fields[name])}
+            {label for name in fields.keys() & _LABELS for label in _labels(fields[name] or None)}
         )
         return cls(
             title=str(fields.get("title") or ""),
@@ -69,7 +71,14 @@ class Declared(NamedTuple):
             opted_out=parsed("sitemap", values.yes_no) is False,
             videos=tuple(_videos(fields, zone)) if "video" in " ".join(fields) else (),
             problems=tuple(problems),
+            fields=fields,
         )
+
+    def fields_named_in(self, source: str) -> str:
+        """The metadata that the author wrote, as text. Plugins add their own, such as git dates."""
+        source = source.lower()
+        named = ((name, value) for name, value in (self.fields or {}).items() if name in source)
+        return ascii(sorted((name, list(_labels(value))) for name, value in named))
 
     def with_links(self, resolve: Callable[[str], str | None]) -> Declared:
         """Give a copy in which a video's fields hold URLs instead of the names of source files."""
@@ -80,7 +89,7 @@ class Declared(NamedTuple):
 def _labels(value: object) -> Iterable[str]:
     items = value if isinstance(value, _SEVERAL) else [value]
     # An object's own repr holds its address, which differs on every build.
-    return (text for item in items if item and " at 0x" not in (text := str(item)))
+    return (text for item in items if item is not None and " at 0x" not in (text := str(item)))
 
 
 def _videos(fields: Mapping[str, object], zone: tzinfo) -> Iterable[VideoFields]:

@@ -4,6 +4,7 @@ import enum
 from pathlib import Path
 from typing import NamedTuple
 
+from sitebeacon import urls
 from sitebeacon.pages.declared import Declared
 
 
@@ -25,6 +26,7 @@ class Entry(NamedTuple):
     """One item of a listing."""
 
     url: str
+    """Absolute, or relative to the site's URL."""
     title: str
 
 
@@ -33,10 +35,12 @@ class Translation(NamedTuple):
 
     group: str
     language: str
-    is_default: bool
+    is_default: bool = False
 
 
-class Page(NamedTuple):
+class BuiltPage(NamedTuple):
+    """A `Page` once it has been checked, with its defaults filled in and its metadata parsed."""
+
     file: str
     """The name is relative to the output folder, with forward slashes."""
     url: str
@@ -53,10 +57,20 @@ class Page(NamedTuple):
     """This says why the generator does not publish the page, such as that it is a draft."""
     is_stray: bool = False
     """A file that the generator did not write is listed only if `include` matches it."""
-    source: Path | None = None
+    source: Path | str | None = None
     """The file that the author edits. Its path differs by machine, so no digest may include it."""
     alternates: tuple[tuple[str, str], ...] = ()
     """Each pair is a language code and the URL of a version in a separately built site."""
+
+
+class LeftOut(NamedTuple):
+    """Why a page is not listed. Code compares `rule`, and `detail` only completes the sentence."""
+
+    rule: str
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.rule} {self.detail}".rstrip()
 
 
 class Site(NamedTuple):
@@ -68,3 +82,10 @@ class Site(NamedTuple):
     """The pages may name this other site URL as canonical, and still count as this site's."""
     plain_sitemap: bool = False
     """Whether to write sitemap.txt as well."""
+    published_at: str | None = None
+    """Where the folder is published, if it is another version of the site at `url`."""
+
+    @property
+    def has_own_robots(self) -> bool:
+        """Whether crawlers will go by a robots.txt in this build, and not by the host's."""
+        return urls.is_host_root(self.url) and (self.output / "robots.txt").is_file()

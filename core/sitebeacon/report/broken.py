@@ -1,18 +1,28 @@
 """Telling the owner which URLs a build breaks. Large moves are summed up by folder."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Container, Sequence
+from typing import NamedTuple
 
-from sitebeacon._support.messages import Log, count
-from sitebeacon.removals import folders
-from sitebeacon.removals.model import Breakage, Broken, Snippet, Why
+from msgspec.structs import replace
+
+from sitebeacon.hosts.paste import Snippet
+from sitebeacon.hosts.rules import HostRules
+from sitebeacon.log import Log, count
+from sitebeacon.manifest.model import Why
+from sitebeacon.redirects import mending
+from sitebeacon.redirects.model import Breakage, Broken, by_shift
+from sitebeacon.report.model import WHOLE_REPORT, RunReport
+from sitebeacon.settings import Settings
+from sitebeacon.urls import folders_of
 
 _FOLDER_SIZE = 5
 _LINES_IN_LOG = 25
+_LONGEST_LINE = 1000
 _WORDS = {
     Why.MOVED: "moved to {}",
     Why.GONE: "gone",
+    Why.NOT_COMPARED: "gone or moved: its live page was not compared with the new ones",
     Why.REDIRECT_DROPPED: "the redirect to {} was dropped",
     Why.REDIRECT_TO_NOWHERE: "redirects to {}, which is missing",
     Why.REDIRECT_LOOP: "redirects in a loop, through {}",
@@ -30,109 +40,111 @@ class Line(NamedTuple):
 
 
 def headline(broken: Sequence[Broken]) -> str:
-    return (
-        f"{count(len(broken), 'URL')} will stop working. "
-        "Add a redirect for each, or list it in the retired setting"
-    )
+    return f"{count(len(broken), 'URL')} will stop working"
 
 
-def is_announced(breakage: Breakage, warnings: Sequence[str]) -> bool:
+def earlier_headline(broken: Sequence[Broken]) -> str:
+    return f"{count(len(broken), 'URL')} stopped working in the last 30 days"
+
+
+def redirected_headline(moved: Sequence[Broken]) -> str:
+    result = "the old URL now redirects" if len(moved) == 1 else "the old URLs now redirect"
+    return f"{count(len(moved), 'page')} moved, and {result}"
+
+
+def is_announced(report: RunReport) -> bool:
     """Whether the build warned of broken URLs, which it does not if on_broken_url is ignore."""
-    return headline(breakage.broken) in warnings
+    return headline(report.broken) in report.warnings
 
 
-def warn(site: str, breakage: Breakage, on_broken_url: str, log: Log) -> None:
+def tell(report: RunReport, breakage: Breakage, on_broken_url: str, log: Log) -> None:
+    site = report.site
+    if moved := report.redirected:
+        keep = _to_paste(
+            report.redirects_to_keep,
+            "Later builds keep these redirects. To have them in your source too, add",
+        )
+        log.info(redirected_headline(moved), [*details(site, moved), *keep])
     if on_broken_url == "ignore":
         return
     if not breakage.is_checked and on_broken_url == "fail":
-        log.warn("on_broken_url could not check for broken URLs, since the live site is unknown")
-    if moved := breakage.stale_moves:
         log.warn(
-            f"{count(len(moved), 'moved page')} will lose the old URL once the stale file is "
-            "deleted. Add a redirect for each, or list it in the retired setting",
-            [*_details(site, moved), *([] if breakage.broken else _to_paste(breakage.snippet))],
+            "on_broken_url could not check for broken URLs, since the previous build cannot be "
+            "read. Build again once it can"
         )
-    if breakage.broken:
-        log.warn(headline(breakage.broken), explain(site, breakage))
+    if report.broken:
+        log.warn(headline(report.broken), [*details(site, report.broken), *remedy(report)])
     if faulty := breakage.never_worked:
         log.warn(
-            f"{count(len(faulty), 'redirect')} cannot work. Correct or remove each, or list it in "
-            "the retired setting",
-            _details(site, faulty),
+            f"{count(len(faulty), 'redirect')} cannot work. Correct or remove each",
+            details(site, faulty),
         )
 
 
-def explain(site: str, breakage: Breakage) -> list[str]:
-    """Give the lines that follow the headline: each broken URL, and the redirects to paste."""
-    return [*_details(site, breakage.broken), *_to_paste(breakage.snippet)]
+def remedy(report: RunReport) -> list[str]:
+    opening = "To redirect, check each target and add"
+    return [*_to_paste(report.redirects_to_add, opening), *to_let_go(report)]
 
 
-def _to_paste(snippet: Snippet | None) -> list[str]:
+def to_let_go(report: RunReport) -> list[str]:
+    opening = "To let a URL go instead, set 'retired' in sitebeacon's settings"
+    if len(line := report.retired or "") > _LONGEST_LINE:
+        return [f"{opening}. The line to paste is in {WHOLE_REPORT}."]
+    return [f"{opening}:", line]
+
+
+def _to_paste(snippet: Snippet | None, opening: str) -> list[str]:
     if snippet is None:
         return []
-    lines = [f"Add to {snippet.place}:", *snippet.lines[:_LINES_IN_LOG]]
+    lines = [f"{opening} to {snippet.place}:", *snippet.lines[:_LINES_IN_LOG]]
     if (rest := len(snippet.lines) - _LINES_IN_LOG) > 0:
-        lines.append(f"report.json has {count(rest, 'more line')} to add.")
+        lines.append(f"The rest ({count(rest, 'line')}) is in {WHOLE_REPORT}.")
     return lines
 
 
-def _details(site: str, broken: Sequence[Broken]) -> list[str]:
+def details(site: str, broken: Sequence[Broken]) -> list[str]:
     lines = summarise(site, broken)
-    details = [f"  {line.address}: {line.what}" for line in lines[:_LINES_IN_LOG]]
+    shown = [f"  {line.address}: {line.what}" for line in lines[:_LINES_IN_LOG]]
     if len(lines) > _LINES_IN_LOG:
-        details.append(f"  and {len(lines) - _LINES_IN_LOG:,} more")
-    return details
-
-
-def as_json(breakage: Breakage) -> dict[str, object]:
-    """Give the part of report.json that describes broken URLs."""
-    rows = [{k: v for k, v in each._asdict().items() if v} for each in breakage.broken]
-    return {"broken": rows, "redirects_to_add": breakage.snippet and breakage.snippet._asdict()}
-
-
-def from_json(report: Mapping[str, Any]) -> Breakage:
-    """A report that is damaged, or older than these keys, has no broken URLs."""
-    try:
-        broken = [
-            Broken(str(row["url"]), Why(row["why"]), str(row.get("target", "")) or None)
-            for row in report["broken"]
-        ]
-        given = report["redirects_to_add"]
-        snippet = given and Snippet(
-            str(given["place"]), str(given["language"]), list(map(str, given["lines"]))
-        )
-    except (LookupError, TypeError, ValueError):
-        return Breakage()
-    return Breakage(broken, snippet=snippet or None)
+        shown.append(f"  and {len(lines) - _LINES_IN_LOG:,} more")
+    return shown
 
 
 def summarise(site: str, broken: Sequence[Broken]) -> list[Line]:
     """One line for each folder whose URLs broke in the same way, and then one for each URL."""
-    rest = {each.url.removeprefix(site): each for each in broken}
+    rest = {each.url: each for each in broken}
     lines = []
 
-    def sum_up(paths: list[str], folder: str, why: Why, target: str | None) -> None:
-        if len(paths) >= _FOLDER_SIZE:
-            lines.append(Line(f"{site}{folder}* ({count(len(paths), 'URL')})", _say(why, target)))
-            for path in paths:
-                del rest[path]
+    def sum_up(urls: list[str], folder: str, why: Why, target: str | None) -> None:
+        if len(urls) >= _FOLDER_SIZE:
+            lines.append(Line(f"{folder}* ({count(len(urls), 'URL')})", _say(why, target)))
+            for url in urls:
+                del rest[url]
 
-    moved = ((path, each.target or "") for path, each in rest.items() if each.why is Why.MOVED)
-    moves = {path: target.removeprefix(site) for path, target in moved}
-    for shift, paths in folders.by_shift(moves).items():
-        sum_up(paths, shift.old, Why.MOVED, f"{site}{shift.new}*")
-    for (folder, why), paths in _by_folder(rest.items()).items():
-        if folder and why is not Why.MOVED:
-            sum_up(paths, folder, why, None)
+    moves = {url: each.target or "" for url, each in rest.items() if each.why is Why.MOVED}
+    for shift, group in by_shift(moves).items():
+        sum_up(group, shift.old, Why.MOVED, f"{shift.new}*")
+    by_folder = defaultdict(list)
+    for url, each in rest.items():
+        by_folder[next(folders_of(url.rstrip("/"))), each.why].append(url)
+    for (folder, why), group in by_folder.items():
+        if folder.count("/") > site.count("/") and why is not Why.MOVED:
+            sum_up(group, folder, why, None)
     return [*lines, *(Line(each.url, _say(each.why, each.target)) for each in rest.values())]
-
-
-def _by_folder(broken: Iterable[tuple[str, Broken]]) -> dict[tuple[str, Why], list[str]]:
-    groups = defaultdict(list)
-    for path, each in broken:
-        groups[next(folders.folders_of(path.rstrip("/"))), each.why].append(path)
-    return groups
 
 
 def _say(why: Why, target: str | None) -> str:
     return (_WORDS if target else _WORDS_WITHOUT_TARGET)[why].format(target)
+
+
+def with_remedy(
+    report: RunReport, listed: Container[str], settings: Settings, host: HostRules | None = None
+) -> RunReport:
+    """Add the lines that would mend a report's broken URLs."""
+    if not (found := [*report.broken, *report.still_broken]):
+        return report
+    return replace(
+        report,
+        redirects_to_add=mending.to_redirect(report.site, found, listed, settings, host),
+        retired=mending.to_retire([each.url.removeprefix(report.site) for each in found], settings),
+    )

@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from sitebeacon.errors import SettingsError
 from sitebeacon.settings import parsers
@@ -23,33 +24,29 @@ class Config:
     folder: Path = Path()
     """The folder that a relative path in `values` starts from."""
     generator: GeneratorConfig | None = None
-    unused: GeneratorConfig | None = None
-    """This generator's config matches the site's folder or its URL, but not both."""
+    document: Document | None = None
+    """The file that `values` come from."""
 
     @classmethod
     def read(cls, file: Path | None) -> "Config":
         """`file` is the one that `--config` names, which may be either kind."""
         named = Document.read(file) if file else None
         if named and not GeneratorConfig.recognises(named):
-            return cls(_own_settings(named), named.file.parent)
+            return cls(_own_settings(named), named.file.parent, document=named)
         generator = GeneratorConfig.of(named) if named else None
         if DEFAULT_CONFIG.is_file():
-            return cls(_own_settings(Document.read(DEFAULT_CONFIG)), Path(), generator)
+            own = Document.read(DEFAULT_CONFIG)
+            return cls(_own_settings(own), Path(), generator, own)
         return cls({}, file.parent if file else Path(), generator)
 
     def for_site(self, output: Path | None, site: str | None) -> "Config":
         """Add the generator's config that lies here or beside `output`, if it is this site's."""
         if self.generator:
             return self
-        unused = None
         for folder in dict.fromkeys([Path(), output.parent if output else Path()]):
-            if found := GeneratorConfig.in_folder(folder):
-                by_folder = found.is_for_folder(output) if output else None
-                matches = {by_folder, found.is_for_url(site) if site else None}
-                if False not in matches and (True in matches or not site):
-                    return dataclasses.replace(self, generator=found)
-                unused = unused or (found if True in matches else None)
-        return dataclasses.replace(self, unused=unused)
+            if (found := GeneratorConfig.in_folder(folder)) and found.describes(output, site):
+                return dataclasses.replace(self, generator=found)
+        return self
 
     def value(self, name: str) -> object:
         inherited = self.generator.settings if self.generator else {}
@@ -61,6 +58,23 @@ class Config:
         """`recorded` is what a build used. It outranks the generator's config, whose `!ENV`
         may have another value by now.
         """
+        return dataclasses.replace(self._merged(flags, recorded), **self._place())
+
+    def _place(self) -> dict[str, Any]:
+        """Say where `redirects` is, or should be: only one file's value of a setting counts."""
+        generator, document = self.generator, self.document
+        is_generators = generator and "redirects" in generator.settings
+        if generator and "redirects" not in self.values and (is_generators or not document):
+            document = generator.documents[0]
+        if document is None:
+            return {"config_file": str(DEFAULT_CONFIG)}
+        is_nested = document is not self.document or document.sitebeacon_table() is not None
+        table = "tool.sitebeacon." if "tool" in document.values else "sitebeacon." * is_nested
+        return {"config_file": str(document.file), "config_table": table}
+
+    def _merged(
+        self, flags: Mapping[str, object], recorded: Mapping[str, object] | None
+    ) -> Settings:
         known = {n: v for n, v in (recorded or {}).items() if n in FIELDS and v is not None}
         own = known | _in_schema(self.values)
         settings = load_settings(own, self.folder, flags)

@@ -1,7 +1,6 @@
 """Reading a TOML or YAML config file, with errors that name the file and the line."""
 
 import re
-import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,7 +24,10 @@ class Document(NamedTuple):
         try:
             return cls.parse(file, file.read_bytes())
         except OSError as error:
-            raise SettingsError(f"Cannot read the config file {file}: {error.strerror}.") from None
+            raise SettingsError(
+                f"Cannot read the config file {file}: {error.strerror}. Check its name and "
+                "permissions."
+            ) from None
 
     @classmethod
     def parse(cls, file: Path, data: bytes) -> "Document":
@@ -51,6 +53,8 @@ class Document(NamedTuple):
 
 
 def _toml(file: Path, text: str) -> dict[str, Any]:
+    import tomllib
+
     if deep := _DEEP_KEY.search(text):
         line = text.count("\n", 0, deep.start()) + 1
         raise SettingsError(f"{file}, line {line} has a key of over 100 parts. Shorten it.")

@@ -12,8 +12,8 @@ from sitebeacon.errors import SettingsError
 from sitebeacon.settings.documents import YAML_SUFFIXES, Document
 from sitebeacon.settings.loading import parse_site_url
 
-FILE_NAMES = ("zensical.toml", "mkdocs.yml", "mkdocs.yaml")
-"""Zensical looks for the files in this order."""
+FILE_NAMES = ("zensical.toml", "mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
+"""Zensical looks for its three in this order."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -86,15 +86,33 @@ class GeneratorConfig:
         given = (options if isinstance(options, dict) else {} for options in self._options_of(name))
         return [options for options in given if not _is_off(options.get("enabled"))]
 
-    def is_for_folder(self, folder: Path) -> bool:
-        return os.path.realpath(folder) == os.path.realpath(self.output)
+    def describes(self, output: Path | None, site: str | None) -> bool:
+        """Whether this is the config of a built folder, or else of the site at a URL."""
+        if output is None:
+            return site is None or self._covers(site)
+        if os.path.realpath(output) == os.path.realpath(self.output):
+            return True
+        # The folder may have been moved or renamed, so its pages decide. Any site has a home page.
+        sources = (file.relative_to(self.docs).with_suffix("") for file in self.docs.rglob("*.md"))
+        pages = [page.parent if page.name in ("index", "README") else page for page in sources]
+        built = [
+            any(os.path.isfile(f"{output / page}{ending}") for ending in (".html", "/index.html"))
+            for page in pages
+            if page.name
+        ]
+        if site and self._covers(site):
+            return any(built) or not built
+        return 2 * sum(built) > len(built)
 
-    def is_for_url(self, site: str) -> bool | None:
-        """Give None if the file names no URL. A version of the site lies below the named URL."""
+    def names_url(self, site: str) -> bool:
+        return self._covers(site) and self.site_url == site
+
+    def _covers(self, site: str) -> bool:
+        """A version of the site lies below the URL that the file names."""
         try:
             return urls.below(self.site_url, site) is not None
         except SettingsError:
-            return None
+            return False
 
     def where(self, name: str, *, below: str = "") -> str | None:
         """Name the file and the line that set `name`, for a message."""

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from sitebeacon import urls
-from sitebeacon._support.messages import Log
 from sitebeacon.errors import SettingsError
+from sitebeacon.log import Log
 from sitebeacon.settings.parsers import suggestion
 from sitebeacon.settings.schema import FIELDS, Settings
 
@@ -48,6 +48,7 @@ def load_settings(
     previous = settings.previous
     return dataclasses.replace(
         settings,
+        config_dir=config_dir,
         state_dir=anchored("state_dir", settings.state_dir),
         previous=anchored("previous", previous) if isinstance(previous, Path) else previous,
     )
@@ -89,7 +90,9 @@ def _parse(name: str, label: str, value: object) -> Any:
     try:
         return metadata["parse"](value)
     except ValueError as error:
-        shown = "is not valid" if metadata["secret"] else f"cannot be {value!r}"
+        shown = (
+            "is not valid" if metadata["secret"] or name == "redirects" else f"cannot be {value!r}"
+        )
         remedy = str(error) if str(error).endswith("?") else f"{str(error).rstrip('.')}."
         raise SettingsError(f"{label} {shown}: {remedy}") from None
 

@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from sitebeacon import urls
+from sitebeacon import limits, urls
 from sitebeacon._support import values
 
 KEY = re.compile(r"[A-Za-z0-9-]{8,128}")
@@ -70,6 +70,10 @@ def choice(*options: str) -> Callable[[object], str]:
         return word
 
     return parse
+
+
+def yes_no_or_auto(value: object) -> bool | None:
+    return None if str(value).strip().lower() == "auto" else values.yes_no(value)
 
 
 def endpoint(value: object) -> str:
@@ -142,3 +146,28 @@ def sitemap_file(value: object) -> str:
     if not re.fullmatch(r"[\w-][\w.-]*\.xml", name, re.ASCII) or name == "sitemap-news.xml":
         raise ValueError("expected a plain file name that ends in .xml, such as sitemap-all.xml")
     return name
+
+
+def redirects(value: object) -> tuple[tuple[str, str], ...]:
+    if isinstance(value, Mapping):
+        pairs = list(value.items())
+    elif isinstance(value, list | tuple) and all("=" in str(item) for item in value):
+        pairs = [text(item).partition("=")[::2] for item in value]
+    else:
+        raise ValueError('expected a mapping of old paths to new ones, such as {"old/": "new/"}')
+    return tuple(_redirect(old, new) for old, new in pairs)
+
+
+def _redirect(old: object, new: object) -> tuple[str, str]:
+    if not (isinstance(old, str) and isinstance(new, str)):
+        raise ValueError(f"the entry for {old!r} needs two paths. Put each in quotes")
+    if re.search(r"[?#\\]|/\*$|(?:^|/)\.\.(?:/|$)|\.(?:md|rst)$", old):
+        raise ValueError(
+            f"{old!r} is not the URL path of one page within the site, such as guide/old/"
+        )
+    target = urls.resolve("https://example.org/", new)
+    if target is None or len(target) > limits.URL_LENGTH or not new.isprintable():
+        raise ValueError(f"{new!r} is neither a path in the site nor an http or https URL")
+    if not is_url(new) and ".." in new.split("/"):
+        raise ValueError(f"{new!r} leads outside the site. Give its full URL")
+    return old.strip(), new.strip()

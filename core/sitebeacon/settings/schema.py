@@ -1,15 +1,28 @@
 """The settings, each with its default, its parser and its line of help."""
 
 import dataclasses
+import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from sitebeacon._support import values
+from sitebeacon.log import printable
 from sitebeacon.settings import parsers
 
 T = TypeVar("T")
+
+HOSTS = (
+    "cloudflare",
+    "cloudflare-workers",
+    "github",
+    "gitlab",
+    "netlify",
+    "readthedocs",
+    "vercel",
+    "other",
+)
 
 
 def _setting(
@@ -65,7 +78,16 @@ class Settings:
     retired: tuple[str, ...] = _setting(
         (), parsers.patterns, "A pattern of paths that may go without a redirect."
     )
-    strip_html: bool = _setting(False, values.yes_no, "The host serves x.html at the URL x.")
+    host: str = _setting(
+        "auto", parsers.choice("auto", *HOSTS), "The host, where it cannot be found out."
+    )
+    redirect_moves: bool = _setting(True, values.yes_no, "Redirect the old URL of a moved page.")
+    redirects: tuple[tuple[str, str], ...] = _setting(
+        (), parsers.redirects, "An old path and its new path or URL, as OLD=NEW."
+    )
+    strip_html: bool | None = _setting(
+        None, parsers.yes_no_or_auto, "List x.html as x. Default: as the live host does."
+    )
     exclude: tuple[str, ...] = _setting((), parsers.patterns, "A pattern of paths to leave out.")
     include: tuple[str, ...] = _setting((), parsers.patterns, "A pattern of other files to list.")
     content_selector: str | None = _setting(
@@ -83,7 +105,35 @@ class Settings:
     news_include: tuple[str, ...] = _setting(
         (), parsers.patterns, "A pattern of the articles that are news."
     )
+    root_files: bool = _setting(
+        True, values.yes_no, "Under mike, keep the key file, robots.txt and a sitemap at the root."
+    )
     robots_txt: bool = _setting(True, values.yes_no, "Name the sitemap in robots.txt.")
+
+    config_dir: Path = Path()
+    config_file: str = "your config"
+    config_table: str = ""
+    config_variable: str = ""
+    """These four are not settings. They say where the settings are, for paths and for advice."""
+
+    @property
+    def config_place(self) -> str:
+        """Say where a setting goes, to an owner who may not have any yet."""
+        if self.config_variable:
+            return f"the dict `{self.config_variable} = {{...}}` in {self.config_file}"
+        if self.config_language == "yaml":
+            return f"{self.config_file}, indented below the name in `- sitebeacon:`"
+        return f"sitebeacon's settings in {self.config_file}"
+
+    @property
+    def config_language(self) -> str:
+        suffix = self.config_file.rpartition(".")[2].lower()
+        return {"yml": "yaml", "yaml": "yaml", "toml": "toml"}.get(suffix, "python")
+
+    def as_line(self, name: str, items: Sequence[str]) -> str:
+        """Write a list for the config file. JSON's form of it is valid in every language."""
+        form = {"yaml": "{}: {}", "toml": "{} = {}", "python": '"{}": {},'}[self.config_language]
+        return form.format(name, json.dumps(items, ensure_ascii=False))
 
     @property
     def wait_in_build(self) -> float:
@@ -109,9 +159,11 @@ class Settings:
     def for_submit(self, output: Path) -> dict[str, object]:
         """Give what `sitebeacon submit` needs later. It finds the key in `output`, not here."""
         stored = self.without_key()
-        return {"output": str(output)} | {name: getattr(stored, name) for name in self.FOR_SENDING}
+        return {"output": printable(str(output))} | {
+            name: getattr(stored, name) for name in self.FOR_SENDING
+        }
 
 
 FIELDS: dict[str, dataclasses.Field[Any]] = {
-    field.name: field for field in dataclasses.fields(Settings)
+    field.name: field for field in dataclasses.fields(Settings) if field.metadata
 }

@@ -27,6 +27,7 @@ _STATIC = re.compile(r"\{(?:static|filename|attach)\}(.+)")
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _ARTICLE_LISTINGS = ("index", "archives")
 _LABEL_LISTINGS = ("tags", "categories", "authors")
+_BATCH = 250
 
 
 class Collector:
@@ -37,6 +38,7 @@ class Collector:
         self._language, self._legacy = main.settings["DEFAULT_LANG"], legacy
         self._output = os.path.join(os.path.abspath(main.output_path), "")
         self._pages: dict[str, Page] = {}
+        self._written: list[tuple[str, Context, str]] = []
         self._generators: list[Generator] = []
         self._is_stock = functools.cache(self._is_stock_template)
         self._homes: dict[str, str] = {}
@@ -53,14 +55,24 @@ class Collector:
         return any(None in each.context["generated_content"].values() for each in self._generators)
 
     def add_written(self, path: str, context: Context) -> None:
-        file = self._file(path)
-        content = context.get("article") or context.get("page")
-        if isinstance(content, Content):
-            # A write that lost to another page's Save_as is signalled all the same.
-            if file not in self._pages or self._pages[file].body is None or _overrides(content):
-                self._pages[file] = self._content_page(file, content, context)
-        elif file not in self._pages:
-            self._pages[file] = self._template_page(file, context)
+        """Files are described in batches, which takes far less time than between renderings."""
+        content = _content_of(context)
+        # Under RELATIVE_URLS, a body's links depend on the file that was written last.
+        self._written.append((path, context, (content and content.content) or ""))
+        if len(self._written) == _BATCH:
+            self.describe_written()
+
+    def describe_written(self) -> None:
+        """Call this as each run ends, since a subsite's URLs may depend on its locale."""
+        for path, context, body in self._written:
+            file = self._file(path)
+            if content := _content_of(context):
+                # A write that lost to another page's Save_as is signalled all the same.
+                if file not in self._pages or self._pages[file].body is None or _overrides(content):
+                    self._pages[file] = self._content_page(file, content, body, context)
+            elif file not in self._pages:
+                self._pages[file] = self._template_page(file, context)
+        self._written.clear()
 
     def pages(self) -> list[Page]:
         for generator in self._generators:
@@ -68,7 +80,7 @@ class Collector:
                 file = self._file(os.path.join(generator.output_path, static.save_as))
                 if file not in self._pages:
                     url, left_out = self._locate(static.save_as, None, generator.settings)
-                    source = Path(static.source_path)
+                    source = static.source_path
                     self._pages[file] = Page(file=file, url=url, source=source, left_out=left_out)
         return list(self._pages.values())
 
@@ -96,7 +108,7 @@ class Collector:
         typed = link if link and metadata is not None else save_as.removesuffix("index.html")
         return page_url(home, save_as, link), self._legacy.refusal(subsite + typed, metadata or {})
 
-    def _content_page(self, file: str, content: Any, context: Context) -> Page:
+    def _content_page(self, file: str, content: Any, body: str, context: Context) -> Page:
         metadata = _declared_metadata(content)
         url, left_out = self._locate(context["output_file"], self._link(content), context, metadata)
         if content.status != "published":
@@ -109,9 +121,9 @@ class Collector:
             file=file,
             url=url,
             kind="article" if is_article else "page",
-            body=content.content or "",
+            body=body,
             own_template=content.template != content.default_template,
-            source=Path(content.source_path) if content.source_path else None,
+            source=content.source_path or None,
             metadata=metadata,
             timezone=getattr(content, "timezone", None) or UTC,
             resolve_link=functools.partial(self._static_url, content, context["static_content"]),
@@ -159,7 +171,7 @@ class Collector:
         )
 
         is_article_listing = bool(label) or "period_num" in context or name in _ARTICLE_LISTINGS
-        suffix = Path(file).suffix.lower()
+        suffix = os.path.splitext(file)[1].lower()
         if suffix not in _HTML_SUFFIXES and (suffix or not is_article_listing):
             return page()
         if is_later:
@@ -195,6 +207,11 @@ class Collector:
         environment: Any = self._generators[-1].env
         _, path, _ = environment.loader.get_source(environment, template)
         return Path(path).is_relative_to(Path(pelican.__file__).parent)
+
+
+def _content_of(context: Context) -> Content | None:
+    content = context.get("article") or context.get("page")
+    return content if isinstance(content, Content) else None
 
 
 def _overrides(content: Content) -> bool:

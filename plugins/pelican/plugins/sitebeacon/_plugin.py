@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+_USUAL_CONFIG = "pelicanconf.py"
+
 
 def _show(level: int, message: str) -> None:
     """Print directly: the log hides INFO, and --fatal would fail a build that has already sent."""
@@ -33,7 +35,7 @@ def _show(level: int, message: str) -> None:
 class _Run:
     """One outermost run, with the subsites that i18n_subsites builds inside it."""
 
-    def __init__(self, pelican: Pelican, config_dir: Path) -> None:
+    def __init__(self, pelican: Pelican, config: Path) -> None:
         from pelican.plugins.sitebeacon._pages import Collector
         from pelican.plugins.sitebeacon._sitemap_setting import SitemapSetting
 
@@ -43,7 +45,9 @@ class _Run:
             pelican.output_path,
             site_url=pelican.settings["SITEURL"],
             settings=pelican.settings["SITEBEACON"],
-            config_dir=config_dir,
+            config_dir=config.parent,
+            config_file=config.name if _has_our_setting(config) else _USUAL_CONFIG,
+            config_variable="SITEBEACON",
             site_url_label="SITEURL",
             log=_show,
             watch=logging.getLogger(),
@@ -89,7 +93,7 @@ class _Receivers:
             elif _calls_to(autoreload) or arguments.listen or "livereload" in sys.modules:
                 _show(logging.INFO, "sitebeacon: nothing written or sent: this is the dev server")
             else:
-                self._run = _Run(pelican, Path(arguments.settings or ".").parent)
+                self._run = _Run(pelican, Path(arguments.settings or _USUAL_CONFIG))
                 # Receivers run in the order of connection, and others write files in theirs.
                 signals.finalized.disconnect(self.run_ends)
                 signals.finalized.connect(self.run_ends)
@@ -103,12 +107,20 @@ class _Receivers:
             self._run.collector.add_written(path, context)
 
     def run_ends(self, pelican: Pelican) -> None:
-        if not self._run or pelican is not self._run.pelican:
+        if not self._run:
+            return
+        self._run.collector.describe_written()
+        if pelican is not self._run.pelican:
             return
         run, self._run = self._run, None
         with exit_on_error(_show):
             run.build.write(run.collector.pages(), had_errors=run.collector.has_failed_sources)
             run.build.finish()
+
+
+def _has_our_setting(config: Path) -> bool:
+    """publishconf.py may set it itself, or import it from the usual file."""
+    return config.is_file() and b"SITEBEACON" in config.read_bytes()
 
 
 def _calls_to(function: Callable[..., object]) -> int:

@@ -1,0 +1,1 @@
+"""The adapter for a folder of finished HTML, which `sitebeacon build` runs."""

@@ -1,0 +1,1 @@
+"""Reading the live site: its manifest, robots.txt, sitemap and pages."""

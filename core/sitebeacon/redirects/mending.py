@@ -1,0 +1,71 @@
+"""The lines that an owner can paste to redirect URLs, or to let them go."""
+
+import json
+import re
+from collections.abc import Container, Iterable, Mapping, Sequence
+from urllib.parse import unquote
+
+from sitebeacon import urls
+from sitebeacon.hosts.paste import Snippet, lines_to_paste
+from sitebeacon.hosts.patterns import WILDCARD
+from sitebeacon.hosts.rules import HostRules
+from sitebeacon.manifest.model import Why
+from sitebeacon.redirects.model import Broken
+from sitebeacon.settings import Settings
+
+_GLOB_SIGN = re.compile(r"[\\*?\[\]]")
+_OWNERS_FAULTS = (Why.REDIRECT_TO_NOWHERE, Why.REDIRECT_LOOP)
+
+
+def to_redirect(
+    site: str,
+    broken: Iterable[Broken],
+    listed: Container[str],
+    settings: Settings,
+    host: HostRules | None = None,
+) -> Snippet | None:
+    """A page that is gone is sent to the nearest page above it, for the owner to correct."""
+    wanted = {}
+    for each in broken:
+        path = each.url.removeprefix(site)
+        above = (folder + name for folder in urls.folders_of(path) for name in ("", "index.html"))
+        nearest = next((site + page for page in above if page in listed), None)
+        is_pattern = each.why is Why.REDIRECT_DROPPED and WILDCARD.search(path)
+        if each.why not in _OWNERS_FAULTS and not is_pattern and (target := each.target or nearest):
+            wanted[path] = target
+    if wanted and host and (paste := lines_to_paste(host, wanted)):
+        return paste
+    return for_setting(site, wanted, settings)
+
+
+def for_setting(site: str, wanted: Mapping[str, str], settings: Settings) -> Snippet | None:
+    """Give the entries of `redirects`, below the setting's name unless the site has it already."""
+    if not wanted:
+        return None
+
+    def typed(url: str) -> str:
+        path = url.removeprefix(site)
+        return _quoted(path if path == url or (path and ":" not in path) else f"./{path}")
+
+    name, language = settings.config_file, settings.config_language
+    form = {"yaml": "  {}: {}", "toml": "{} = {}", "python": "    {}: {},"}[language]
+    lines = [form.format(typed(site + old), typed(new)) for old, new in wanted.items()]
+    if settings.redirects:
+        return Snippet(f"redirects in {name}", language, lines)
+    if language == "toml":
+        return Snippet(
+            f"the end of {name}", language, [f"[{settings.config_table}redirects]", *lines]
+        )
+    lines = ["redirects:", *lines] if language == "yaml" else ['"redirects": {', *lines, "},"]
+    return Snippet(settings.config_place, language, lines)
+
+
+def to_retire(paths: Sequence[str], settings: Settings) -> str:
+    """Give the whole `retired` setting, with these paths added as patterns."""
+    patterns = ["/" + (_GLOB_SIGN.sub(r"\\\g<0>", unquote(path)) or "index.html") for path in paths]
+    return settings.as_line("retired", [*settings.retired, *patterns])
+
+
+def _quoted(text: str) -> str:
+    """A JSON string is valid in YAML, TOML and Python too."""
+    return json.dumps(text, ensure_ascii=False)

@@ -1,0 +1,1 @@
+"""Versioned sites, which mike keeps as the folders of one git branch."""

@@ -1,0 +1,30 @@
+"""A page can change while its own source does not."""
+
+from tests.support.projects import MkDocs
+
+NAMES = ("index", "anchors", "buoys", "charts", "depths")
+
+
+def test_a_word_that_moves_to_another_cell_of_a_snippet_is_sent(make):
+    docs = make(MkDocs).pages(*NAMES).configure(markdown_extensions=["pymdownx.snippets"])
+    table = "| System | Old | New |\n|---|---|---|\n| Linux | {} | {} |\n".format
+    docs.append("docs/buoys.md", '\n--8<-- "support.md"\n')
+    docs.write("support.md", table("yes", ""))
+    docs.establish()
+    docs.write("support.md", table("", "yes"))
+    assert docs.publish() == {"buoys/"}
+
+
+def test_a_date_that_ends_every_body_sends_only_the_edited_page(make):
+    def end_with(sentence):
+        hook = f"def on_page_markdown(markdown, **_):\n    return markdown + '\\n\\n{sentence}'\n"
+        docs.write("stamp.py", hook)
+
+    docs = make(MkDocs).pages(*NAMES).configure(hooks=["stamp.py"])
+    end_with("Zuletzt am 30. April 2026 aus dem Quelltext gebaut.")
+    docs.establish()
+    end_with("Zuletzt am 2. Mai 2026 aus dem Quelltext gebaut.")
+    docs.replace("docs/buoys.md", "All about", "Little about")
+    assert docs.publish() == {"buoys/"}
+    end_with("Zuletzt am 2. Mai 2026 aus dem Archiv gebaut.")
+    assert len(docs.publish()) == len(NAMES)
