@@ -79,6 +79,11 @@ NOISE_IN_A_BODY = {
         "<pre>2026-05-01T10:00:01.123456</pre>",
         "<pre>2026-05-02T11:30:41.654321</pre>",
     ),
+    "the memory use of an example": (
+        "",
+        '<p class="sphx-glr-timing">8 s</p><p><strong>Memory:</strong> 9 MB</p>',
+    ),
+    "authors from git": ("", '<div class="md-source-date">Authors: Ann, Bo</div>'),
     "the running time of an example": ("", '<p class="sphx-glr-timing">0 min 8.5 s</p>'),
     "nested pre": ("<pre><pre>f()</pre></pre>", "<pre>f()</pre>"),
     "emoji library": (

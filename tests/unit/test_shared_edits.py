@@ -6,7 +6,7 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from sitebeacon.content.comparison import Revision
+from sitebeacon.content.comparison import Interval, Revision
 from sitebeacon.content.comparison import compare as judge
 from sitebeacon.content.reader import Reader
 from sitebeacon.folder.scan import scan
@@ -54,7 +54,8 @@ def compare(tmp_path):
             for page, facts in new.items()
             if page.file in earlier and facts.digest != earlier[page.file].digest
         )
-        return judge(revisions, old.values(), MAY_21, MAY_21 + DAY).changed
+        interval = Interval.between(earlier, MAY_21, [page.file for page in new], MAY_21 + DAY)
+        return judge(revisions, old.values(), interval).changed
 
     return changes
 
@@ -95,6 +96,8 @@ THEME_EDITS = {
     "a long menu with one download": either(f'<h1>NAME</h1>PROSE<ul class="toc">{MENU}<li><a href="/X.pdf">X</a></li></ul>', "slides", "talk"),
     "a section for comments": ("PROSE", 'PROSE<section class="c" id="comments"><h2>Comments</h2><div id="thread"></div></section>'),
     "a script for comments": ("PROSE", 'PROSE<div id="c"><h2>Comments</h2><script src="c.js"></script></div>'),
+    "a bare heading over a form": ("PROSE", 'PROSE<h3>Kommentare</h3><div class="f"><form><label>Name</label></form></div>'),
+    "a bare heading over a script's box": ("PROSE", 'PROSE<h2>Comments</h2><div id="thread"></div>'),
     "a sidebar's heading": either(SIDEBAR, "<h3>This page</h3>", ""),
     "a version in some titles": either("<title>NAME - Manual X</title><h1>NAME</h1>PROSE", "1.0", "1.1"),
 }  # fmt: skip
@@ -139,6 +142,8 @@ def test_an_authors_edit_to_several_pages_sends_them_all(compare, name):
         '<section id="rewards"><span id="id1"></span><h2>2. Rewards</h2><p>It pays X.</p></section>',
         '<section id="id2"><h2>Награда</h2><p>It pays X.</p></section>',
         '<div class="highlight"><pre>pay X</pre></div>',
+        '<h2>Pay X</h2><div class="highlight"><pre>pay</pre></div>',
+        "<h2>Pay X</h2><p>It pays well.</p>",
         '<div class="admonition"><p>It pays X.</p></div>',
     ],
 )
@@ -401,3 +406,25 @@ def test_pages_that_were_also_edited_are_evidence_of_a_themes_edit(compare):
     old, new = THEME_EDITS["the day of the build"]
     after = {"ant": new} | on(NAMES[1:], f"{new}<p>More.</p>")
     assert compare(on(NAMES, old), after).keys() == set(NAMES[1:])
+
+
+def archives(count, names=FOUR):
+    return on(names, f'<p class="n">{count} 篇</p><a class="e" href="/NAME-1/">NAME one</a>')
+
+
+def test_a_count_on_a_few_listings_follows_the_pages_that_come_and_go(compare):
+    assert compare(archives(9), archives(10) | {"mole": "PROSE"}) == {}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (archives(9), archives(10)),
+        (archives(199), archives(249) | {"mole": "PROSE"}),
+        (archives(9, FOUR[:2]), archives(10, FOUR[:2]) | {"mole": "PROSE"}),
+        (on(FOUR, 'PROSE<p class="v">9</p>'), on(FOUR, 'PROSE<p class="v">10</p>') | {"mole": "PROSE"}),
+    ],
+    ids=["no page came", "it moved further", "two pages", "beside prose"],
+)  # fmt: skip
+def test_any_other_number_is_an_authors(compare, before, after):
+    assert compare(before, after).keys() == before.keys()

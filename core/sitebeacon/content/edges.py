@@ -2,7 +2,7 @@
 
 A template can only put things around what the author wrote: a date under the title, an edit link
 at the end, a sidebar beside it. One page cannot show whose such a block is. So these blocks stay
-in the fingerprint, and comparison.py discounts an edit to them only if many pages share it.
+in the fingerprint, and shared_edits.py discounts an edit to them only on evidence.
 """
 
 import re
@@ -13,7 +13,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from sitebeacon import urls
-from sitebeacon.content import dates, html, noise, normalise
+from sitebeacon.content import dates, html, noise, normalise, output
 from sitebeacon.content.facts import Content
 from sitebeacon.content.html import Element
 
@@ -55,10 +55,13 @@ class Divided(NamedTuple):
     core: Content
     blocks: tuple[Block, ...] = ()
     is_listing: bool = False
+    output: str = ""
+    """What programs printed. The core has it without its numbers."""
 
     def joined(self, other: "Divided") -> "Divided":
         whole, core = self.whole.joined(other.whole), self.core.joined(other.core)
-        return Divided(whole, core, self.blocks + other.blocks, other.is_listing)
+        blocks, printed = self.blocks + other.blocks, self.output + other.output
+        return Divided(whole, core, blocks, other.is_listing, printed)
 
 
 def divide(tree: Element, site: str, base: str, *, has_theme: bool) -> Divided:
@@ -73,8 +76,11 @@ def divide(tree: Element, site: str, base: str, *, has_theme: bool) -> Divided:
             links=_cut(core.links, block.content.links, "\n"),
             media=_cut(core.media, block.content.media, "\n"),
         )
+    if printed := normalise.printed_in(tree):
+        core = core._replace(text=output.without_values(core.text, set(printed)))
     may_list = has_theme and len(whole.text) < _CARD * (whole.links.count("\n") + 1)
-    return Divided(whole, core, blocks, may_list and _is_all_entries(tree, site, base))
+    is_listing = may_list and _is_all_entries(tree, site, base)
+    return Divided(whole, core, blocks, is_listing, "\n".join(printed))
 
 
 def _is_all_entries(body: Element, site: str, base: str) -> bool:
@@ -140,7 +146,9 @@ def _around_content(body: Element, site: str) -> Iterator[Element | str]:
             # What stands beside a box with both the title and the prose is not part of that prose.
             boxes, is_layout = [child for child in parent if _is_templated(child, site)], True
         elif not is_layout:
-            boxes += _until_authored(parent.iterchildren(reversed=True), site)[0]
+            last = _until_authored(parent.iterchildren(reversed=True), site)[0]
+            boxes += last
+            yield from _heading_over(last, parent)
         for box in dict.fromkeys(boxes):  # On a short page, the two ends may overlap.
             if box is not bulk and (html.is_shown(box) or box.tag == "img"):
                 yield from _blocks_in(box, site, is_beside=is_layout and bulk is not None)
@@ -196,6 +204,15 @@ def _until_authored(children: Iterable[Element], site: str) -> tuple[list[Elemen
             return found, False
         found.append(child)
     return found, True
+
+
+def _heading_over(last: list[Element], parent: Element) -> Iterator[Element]:
+    """A last heading with no prose or code under it may be a template's, as over comments."""
+    before = last[-1].itersiblings(preceding=True) if last else parent.iterchildren(reversed=True)
+    heading = next(filter(html.is_shown, before), None)
+    if heading is not None and heading.tag in html.SUBHEADINGS and not (heading.tail or "").strip():
+        if all(_is_slight(box, 1) and not noise.has_download(box) for box in last):
+            yield heading
 
 
 def _blocks_in(box: Element, site: str, *, is_beside: bool, depth: int = 0) -> Iterator[Element]:

@@ -8,7 +8,6 @@ from lxml import etree
 
 from sitebeacon import urls
 from sitebeacon.content import (
-    comparison,
     dates,
     edges,
     head,
@@ -18,6 +17,7 @@ from sitebeacon.content import (
     noise,
     normalise,
     regions,
+    sums,
     videos,
 )
 from sitebeacon.content.edges import Block, Divided
@@ -121,7 +121,7 @@ class Examiner(NamedTuple):
         return Facts(
             digest,
             content.whole.relative_to(self.site).fingerprint(),
-            edges=comparison.edges_of(content, self.site),
+            edges=sums.pack(content, self.site),
             source=_digests(source, found.markup, page.declared) if page.source else None,
             refusal=_refusal(page, found, content.whole),
             canonical=canonical,

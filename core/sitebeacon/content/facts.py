@@ -123,7 +123,7 @@ class Facts(NamedTuple):
     inputs: str = ""
     """Two digests: of the method and the generator's report, and of the bytes that were parsed."""
     edges: str = ""
-    """Sums over the blocks at the page's edges. See comparison.py."""
+    """Sums over the blocks at the page's edges. See sums.py."""
     source: Source | None = None
     refusal: str | None = None
     """Why the page itself asks not to be listed."""

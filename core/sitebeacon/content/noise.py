@@ -13,7 +13,7 @@ from sitebeacon import urls
 from sitebeacon.content import html
 from sitebeacon.content.html import SUBHEADINGS, Element, drop, holds, is_within
 
-_KNOWN_STAMPS = r"md-source-file|git-revision-date|theme-last-updated"
+_KNOWN_STAMPS = r"md-source-(?:file|date)|git-revision-date|git-page-authors|theme-last-updated"
 _KNOWN_CONTROLS = (
     r"headerlink|permalink-anchor|anchor(?:js)?-?link|hash-link|md-content-button|md-feedback"
     r"|md-clipboard|copybtn|(?:copy|clipboard)-(?:btn|button|code)|skip-?(?:link|to)|\bmd-top\b"
@@ -46,6 +46,7 @@ _PAGERS = etree.XPath(
     "descendant::a[@rel='prev' or @rel='next' or contains(@class, 'prev')"
     " or contains(@class, 'next')]"
 )
+_MEMORY_USE = etree.XPath("following-sibling::*[1][self::p][strong]")
 _ROLE_MAIN = etree.XPath("(.//*[@role='main'])[1]")
 
 
@@ -147,6 +148,9 @@ def _strip_named(element: Element, name: str, site: str) -> None:
             drop(element)
             element.tag = "span"  # An empty cell would count as part of a table.
     elif not _has(name, _RELATED) or is_menu(element, site) or has_cards(element, site):
+        # Sphinx-Gallery follows an example's time with its use of memory, in a plain paragraph.
+        if "sphx-glr-timing" in name and (memory := _MEMORY_USE(element)):
+            drop(memory[0])
         if not holds(element, "h1"):
             drop(element)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from sitebeacon import urls
-from sitebeacon.content import html, images
+from sitebeacon.content import html, images, output
 from sitebeacon.content.facts import Content
 from sitebeacon.content.html import Element
 
@@ -91,21 +91,6 @@ _TYPED = {'"': "'", "`": "'", "<<": "'", ">>": "'", "''": "'", "---": "-", "--":
 # These scripts put no spaces between words, so a space is only where a line was wrapped.
 _UNSPACED = r"[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]"
 _WRAPPED = re.compile(rf" (?<={_UNSPACED} )(?={_UNSPACED})")
-# A program's output holds these, new on each run. A literal in each is quick to look for.
-_OBJECT_ADDRESS = re.compile(
-    r"0x(?:(?<= at 0x)(?:[0-9a-fA-F]{9,16}|[0-9a-fA-F]{6,8}(?=>))"
-    r"|(?<=[\w:] 0x)[0-9a-fA-F]{9,16}(?=>))"
-)
-_TEMPORARY_NAMES = {
-    "Rtmp": re.compile(r"Rtmp[A-Za-z0-9]{6}(?:[/\\]+[\w-]{0,40}?[0-9a-f]{6,}+\b)?"),
-    "ipykernel_": re.compile(r"ipykernel_\d+(?:[/\\]\d+\.py)?"),
-    "/tmp": re.compile(r"/tmp(?:(?<=\btmp/tmp)|(?<=/T/tmp))(?:\w{8}|\.\w{10})\b"),
-    "@": re.compile(r"[.$][A-Z]\w{0,80}+@[0-9a-f]{6,8}(?![\w.])"),  # Java prints objects so.
-    "/var/folders/": re.compile(r"/var/folders/\w\w/\w{20,}"),
-}
-_CLOCK_TIME = re.compile(
-    r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?P<microseconds>\.\d{3}(?!000)\d{3,})?"
-)
 
 
 def fold(prose: str) -> str:
@@ -134,24 +119,19 @@ def text_of(content: Element) -> str:
     prose = "".join(pieces)
     if "" in pieces[1::2]:  # An empty `code` element leaves the spaces on both its sides.
         prose = " ".join(prose.split())
-    text = "\n".join([*map(_preformatted, html.outermost(content, "pre")), prose])
-    return _OBJECT_ADDRESS.sub("0x", text) if "0" in text else text
+    blocks = map(_preformatted, html.outermost(content, "pre"))
+    return "\n".join([*blocks, output.without_addresses(prose)])
 
 
 def _preformatted(pre: Element) -> str:
-    lines = [line.rstrip(" \t\r") for line in html.raw_text_of(pre).split("\n")]
-    lines = [_without_clock_times(line) if line.count(":") > 1 else line for line in lines]
-    text = "\n".join(lines).lstrip("\n").rstrip()
-    for literal, pattern in _TEMPORARY_NAMES.items():
-        if literal in text:
-            text = pattern.sub(literal, text)
-    return text
+    lines = html.raw_text_of(pre).split("\n")
+    return output.without_traces([line.rstrip(" \t\r") for line in lines])
 
 
-def _without_clock_times(line: str) -> str:
-    """Only a program gives a time to the microsecond, or on a line that is marked as its output."""
-    is_output = line.startswith(("#>", "## ["))
-    return _CLOCK_TIME.sub(lambda at: "" if is_output or at["microseconds"] else at[0], line)
+def printed_in(content: Element) -> list[str]:
+    """The lines of `text_of(content)` that a program printed."""
+    blocks = html.outermost(content, "pre")
+    return [line for pre in blocks for line in output.printed_lines(pre, _preformatted(pre))]
 
 
 def take_heading(content: Element) -> str:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from sitebeacon import urls
 from sitebeacon._support import clock
 from sitebeacon.catalogue.listing import Effort, list_pages
-from sitebeacon.content.comparison import authors_edit
+from sitebeacon.content.comparison import Interval, authors_edit
 from sitebeacon.content.facts import PARTS, UNCOMPARED, differing_parts, digest_of_stream
 from sitebeacon.content.reader import Reader
 from sitebeacon.content.workers import COMMAND_WORKERS
@@ -96,11 +96,16 @@ class Explainer:
                 results[path] = self._result(path, parts, copy, ignoring(()))
             found = {path: page.differences for path, page in results.items() if page.differences}
             if self.built is None or self.built.method.source == "html":
-                times = (self.live.build.time if self.live else 0, clock.now())
-                for path in ignoring(()).verdicts({p: suspects[p] for p in found}, times).held_back:
+                verdicts = ignoring(()).verdicts({p: suspects[p] for p in found}, self._interval)
+                for path in verdicts.held_back:
                     results[path] = results[path]._replace(is_shared=True)
             suggestion = Search(copy, found, ignoring).suggestion()
         return Explanation([results[path] for path in named or sorted(results)], suggestion)
+
+    @property
+    def _interval(self) -> Interval:
+        pages, time = (self.live.pages, self.live.build.time) if self.live else (self._listed, 0)
+        return Interval.between(pages, time, self._listed, clock.now())
 
     @functools.cached_property
     def _listed(self) -> dict[str, BuiltPage]:

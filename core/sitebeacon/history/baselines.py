@@ -11,7 +11,7 @@ from sitebeacon import urls
 from sitebeacon.catalogue import rules
 from sitebeacon.catalogue.model import Catalogue, Listed
 from sitebeacon.content import comparison
-from sitebeacon.content.comparison import Revision
+from sitebeacon.content.comparison import Interval, Revision
 from sitebeacon.content.facts import UNCOMPARED, Facts, Method
 from sitebeacon.content.reader import Reader
 from sitebeacon.history.earlier import ANCESTORS_KEPT
@@ -49,7 +49,9 @@ class Baseline:
     respelled: Collection[str] = ()
     """Engines know these pages under another spelling."""
     held_back: Collection[str] = ()
-    """These pages differ only by an edit that was taken for the theme's."""
+    """These pages' only difference was taken for the theme's or a program's."""
+    new_outputs: Mapping[str, int] = dataclasses.field(default_factory=dict)
+    """What `compared_with` found for `Record.new_outputs`, by path."""
 
     def record_of(self, path: str) -> Record | None:
         """Give the page as engines know it. A removal that was never attempted does not count."""
@@ -66,16 +68,23 @@ class Baseline:
                 record,
                 each.facts,
                 self.by_its_method and functools.partial(self.by_its_method, each.page),
+                record.new_outputs,
             )
             for path, each in (listed.items() if self.is_comparable else ())
             if (record := self.record_of(path)) and record.digest != each.facts.digest
             if path not in self.verdicts
         )
         site = (record for path, record in self.pages.items() if path in listed)
-        changed, held_back = comparison.compare(revisions, site, self.time, now)
+        found = comparison.compare(revisions, site, self.interval_to(listed, now))
         return dataclasses.replace(
-            self, verdicts={**changed, **self.verdicts}, held_back=held_back.union(self.held_back)
+            self,
+            verdicts={**found.changed, **self.verdicts},
+            held_back=found.held_back.union(self.held_back),
+            new_outputs=found.new_outputs,
         )
+
+    def interval_to(self, listed: Mapping[str, Listed], now: int) -> Interval:
+        return Interval.between(self.pages, self.time, listed, now)
 
     def without(self, paths: Collection[str]) -> "Baseline":
         if not paths:

@@ -34,7 +34,7 @@ class Changes:
     expired: set[str] = dataclasses.field(default_factory=set)
     """The removals that were given up unsent."""
     held_back: set[str] = dataclasses.field(default_factory=set)
-    """The pages that differ only by an edit that was taken for the theme's."""
+    """The pages whose only difference was taken for the theme's or a program's."""
 
 
 class NewBuild(NamedTuple):
@@ -136,6 +136,7 @@ class _Comparison:
             source=facts.source,
             inputs=facts.inputs if is_cacheable else "",
             images=tuple(facts.images) if is_cacheable else (),
+            new_outputs=self._baselines[0].new_outputs.get(path, 0),
             event=pending.event if pending else verdict.latest_event(),
         )
 

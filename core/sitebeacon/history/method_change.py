@@ -143,7 +143,7 @@ class MethodChange:
     ) -> tuple[Verdicts, Mapping[str, str]]:
         """Judge the pages that can be fetched, and say why the others were not."""
         if self.live is None:
-            return Verdicts({}, set()), dict.fromkeys(suspects, "")
+            return Verdicts({}, set(), {}), dict.fromkeys(suspects, "")
         same_source = {
             path
             for path in suspects
@@ -154,12 +154,13 @@ class MethodChange:
             with LiveCopy.temporary(self.site, self._counterparts(baseline)) as copy:
                 copy.download(likeliest_edits_first(suspects), self.live, is_capped=False)
                 fetched = {path: parts for path, parts in suspects.items() if path in copy}
+                interval = baseline.interval_to(self.listed, self.now)
                 found = LiveComparison(copy, self.reader).verdicts(
-                    fetched, (baseline.time, self.now), suspects.keys() - same_source
+                    fetched, interval, suspects.keys() - same_source
                 )
         except OSError as error:
             why = f"it cannot be saved: {error.strerror}"
-            return Verdicts({}, set()), dict.fromkeys(suspects, why)
+            return Verdicts({}, set(), {}), dict.fromkeys(suspects, why)
         return found, copy.problems
 
     def _explain(self, compared: int, doubtful: Mapping[str, str]) -> None:

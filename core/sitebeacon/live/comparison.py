@@ -8,8 +8,8 @@ from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from sitebeacon.content import bodies, comparison, regions
-from sitebeacon.content.comparison import Parts, Revision, Verdicts
+from sitebeacon.content import bodies, comparison, regions, shared_edits
+from sitebeacon.content.comparison import Interval, Parts, Revision, Verdicts
 from sitebeacon.content.facts import PARTS, Content, Facts, digest_of_text
 from sitebeacon.content.reader import Reader
 from sitebeacon.live.live_pages import LivePages
@@ -101,12 +101,11 @@ class LiveComparison:
         return self._cached(path)[1].content or Content()
 
     def verdicts(
-        self, suspects: Mapping[str, Parts], times: tuple[int, int], by_markup: Container[str] = ()
+        self, suspects: Mapping[str, Parts], interval: Interval, by_markup: Container[str] = ()
     ) -> Verdicts:
         """Judge downloaded pages, given with the parts whose fingerprints differ.
 
-        `times` are those of the two builds. `by_markup` has the pages whose source may have been
-        edited, so that any new markup counts.
+        `by_markup` has the pages whose source may have been edited, so that any new markup counts.
         """
         as_files, as_bodies, other_markup = [], {}, []
         for path in suspects:
@@ -119,7 +118,9 @@ class LiveComparison:
                 as_bodies[path] = Revision(path, live, built)
             if path in by_markup and live.source != built.source:
                 other_markup.append(path)
-        by_file, by_body = (self._compare(each, times) for each in (as_files, as_bodies.values()))
+        by_file, by_body = (
+            self._compare(each, interval) for each in (as_files, as_bodies.values())
+        )
         changed, around_body = dict(by_body.changed), []
         for path, parts in by_file.changed.items():
             if path not in as_bodies or self._copy.pages[path].page.own_template:
@@ -130,14 +131,14 @@ class LiveComparison:
                 around_body.append(path)
         # These may be an author's edits, unless a new theme or library gives most pages one.
         for paths, part in ((other_markup, "text"), (around_body, "details")):
-            if not comparison.is_most(len(paths), self._site_size):
+            if not shared_edits.is_most(len(paths), self._site_size):
                 changed = dict.fromkeys(paths, (part,)) | changed
-        return Verdicts(changed, (by_file.held_back | by_body.held_back) - changed.keys())
+        return Verdicts(changed, (by_file.held_back | by_body.held_back) - changed.keys(), {})
 
-    def _compare(self, revisions: Collection[Revision], times: tuple[int, int]) -> Verdicts:
+    def _compare(self, revisions: Collection[Revision], interval: Interval) -> Verdicts:
         others = self._site_size - len(revisions)
         site = [*(each.old for each in revisions), *[Facts("", "unchanged")] * others]
-        return comparison.compare(revisions, site, *times)
+        return comparison.compare(revisions, site, interval)
 
     def _as_files(self, path: str) -> tuple[Facts, Facts]:
         page = _as_finished_file(self._copy.pages[path].page)

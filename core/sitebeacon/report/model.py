@@ -16,7 +16,7 @@ from sitebeacon.redirects.model import Broken
 
 NOTHING_TO_SEND = "nothing to send"
 WHOLE_REPORT = "report.json, in state_dir (by default .cache/sitebeacon)"
-SHARED_EDIT = "many pages have the same edit, so it was taken for a change of theme"
+SHARED_EDIT = "the difference was taken for a change of theme, build date or program output"
 _PLAIN_WORDS = {
     "owed": "pending",
     "not owed": "sent",
