@@ -279,6 +279,11 @@ EDITS = {
         "links",
     ),
     "text 400 levels deep": ("<div>" * 400 + "a<p><b>q", "<div>" * 400 + "b<p><b>q", "text"),
+    "the source of a mind map": (
+        '<script type="text/template"># Rome</script>',
+        '<script type="text/template"># Oslo</script>',
+        "text",
+    ),
     "an embed": ('<iframe src="/a"></iframe>', '<iframe src="/b"></iframe>', "media"),
 }
 NOISE_IN_A_THEME = {
@@ -295,6 +300,9 @@ NOISE_IN_A_THEME = {
     "a pager with captions": 'BODY<div class="pager">Nächster Text: <a href="/N/">N</a></div>',
     "a button to the next post": 'BODY<a class="btn next" href="/N/">次へ</a>',
     "cards of related posts": 'BODY<div class="related-posts"><div><a href="/N">A</a> All about N</div><div><a href="/b">B</a> and more</div></div>',
+    "a link that skips the menu": '<a href="#c">Zum Inhalt N</a><div id="c">BODY</div>',
+    "a program": 'BODY<script type="text/javascript">go(N)</script><style type="text/css">.N {}</style>',
+    "a library's settings": 'BODY<script type="text/x-mathjax-config">set(N)</script>',
     "dialog": "<dialog>Search N pages</dialog>BODY",
 }
 

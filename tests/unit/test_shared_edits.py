@@ -409,11 +409,13 @@ def test_pages_that_were_also_edited_are_evidence_of_a_themes_edit(compare):
 
 
 def archives(count, names=FOUR):
-    return on(names, f'<p class="n">{count} 篇</p><a class="e" href="/NAME-1/">NAME one</a>')
+    return on(names, f'<p class="n">총 {count}개의</p><a class="e" href="/NAME-1/">NAME one</a>')
 
 
 def test_a_count_on_a_few_listings_follows_the_pages_that_come_and_go(compare):
-    assert compare(archives(9), archives(10) | {"mole": "PROSE"}) == {}
+    post = '<p class="n">총 {}개의</p>PROSE'.format
+    before, after = archives(9) | {"eel": post(9)}, archives(10) | {"eel": post(10)}
+    assert compare(before, after | {"mole": "PROSE"}).keys() == {"eel"}
 
 
 @pytest.mark.parametrize(

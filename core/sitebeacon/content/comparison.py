@@ -1,7 +1,7 @@
 """Deciding which pages changed, from the digests of their old and new versions.
 
 Where a page's source changed, that decides. Otherwise its fingerprint does, unless all that differs
-is the theme's (see shared_edits.py), or is numbers that a program prints anew in every build.
+is the theme's (see shared_edits.py), or is numbers and hashes that are new in every build.
 """
 
 from collections import Counter
@@ -41,7 +41,7 @@ class Revision(NamedTuple):
     by_old_method: Callable[[], Version] | None = None
     """Reads the new file with the old build's selectors, where those were others."""
     new_outputs: int = 0
-    """In how many builds running, up to the old one, the page's output had new numbers."""
+    """In how many builds running, up to the old one, the page had new output (see output.py)."""
 
 
 class Interval(NamedTuple):

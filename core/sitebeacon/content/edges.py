@@ -35,7 +35,7 @@ _TEMPLATE_TAGS = _INLINE | {"address", "hgroup"} | _CONTAINERS - {"section", "ta
 _AUTHORED_TAGS = frozenset({"article", "blockquote", "details", "figure", "pre", "h1", "h2", "h3"})
 _SUBSTANCE = ("pre", "table", "math", "iframe", "video", "audio", "figure")
 _NOT_A_LETTER = re.compile(r"[\W\d_]+")
-# A link may name a file. Of scripts, only formulas still have a type.
+# A link may name a file. Of scripts, only those that hold text still have a type.
 _HAS_CODE = etree.XPath("boolean(descendant::code[not(parent::a)] | descendant::script[@type])")
 _LINKED_TEXT = etree.XPath("descendant::a//text()", smart_strings=False)
 
@@ -56,7 +56,7 @@ class Divided(NamedTuple):
     blocks: tuple[Block, ...] = ()
     is_listing: bool = False
     output: str = ""
-    """What programs printed. The core has it without its numbers."""
+    """Hashes, and the lines that programs printed. The core has only the words of those lines."""
 
     def joined(self, other: "Divided") -> "Divided":
         whole, core = self.whole.joined(other.whole), self.core.joined(other.core)
@@ -76,11 +76,10 @@ def divide(tree: Element, site: str, base: str, *, has_theme: bool) -> Divided:
             links=_cut(core.links, block.content.links, "\n"),
             media=_cut(core.media, block.content.media, "\n"),
         )
-    if printed := normalise.printed_in(tree):
-        core = core._replace(text=output.without_values(core.text, set(printed)))
+    core, generated = output.split_off(core, normalise.printed_in(tree))
     may_list = has_theme and len(whole.text) < _CARD * (whole.links.count("\n") + 1)
     is_listing = may_list and _is_all_entries(tree, site, base)
-    return Divided(whole, core, blocks, is_listing, "\n".join(printed))
+    return Divided(whole, core, blocks, is_listing, generated)
 
 
 def _is_all_entries(body: Element, site: str, base: str) -> bool:

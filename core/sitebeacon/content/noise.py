@@ -37,6 +37,8 @@ _DOWNLOAD = re.compile(
     r"\.(?:zip|t?gz|bz2|xz|zst|7z|whl|jar|deb|rpm|dmg|pkg|exe|msi|apk|iso|pdf|epub|mp[34])(?:[?#]|$)",
     re.IGNORECASE,
 )
+# A script element of such a type holds a formula, or the source of slides or of a diagram.
+_TEXT_TYPE = re.compile(r"math/|text/(?!.*(?:script|css|config|babel|jsx))", re.IGNORECASE)
 _CAPTION = 16
 _LETTER = re.compile(r"[^\W\d]")
 
@@ -47,6 +49,7 @@ _PAGERS = etree.XPath(
     " or contains(@class, 'next')]"
 )
 _MEMORY_USE = etree.XPath("following-sibling::*[1][self::p][strong]")
+_SKIP_LINK = etree.XPath("*[1][self::a][starts-with(@href, '#')]")
 _ROLE_MAIN = etree.XPath("(.//*[@role='main'])[1]")
 
 
@@ -123,9 +126,9 @@ def strip_stamps(content: Element) -> None:
 
 
 def strip_generated(content: Element, site: str) -> None:
-    """Drop scripts, permalinks, line numbers, git dates and related posts."""
+    """Drop programs, styles, permalinks, line numbers, git dates and related posts."""
     for element in list(content.iterdescendants("script", "style")):
-        if not element.get("type", "").startswith("math/"):
+        if not _TEXT_TYPE.match(element.get("type", "")):
             drop(element)
     # Highlighted code has thousands of spans but few distinct classes.
     known = (_KNOWN_STAMPS, _KNOWN_CONTROLS, _LINE_NUMBERS, _RELATED)
@@ -157,6 +160,8 @@ def _strip_named(element: Element, name: str, site: str) -> None:
 
 def strip_theme(body: Element, site: str) -> None:
     """Drop a finished page's menus, sidebars and footers."""
+    for link in _SKIP_LINK(body):
+        drop(link)
     if (main := main_of(body)) is not None:
         _strip_around(main, body, site)
     region = body if main is None else main

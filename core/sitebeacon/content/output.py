@@ -1,7 +1,8 @@
-"""What a program printed into a page while the site was built, which may differ on every run."""
+"""What programs wrote into a page while the site was built, which may differ on every run."""
 
 import re
 
+from sitebeacon.content.facts import Content
 from sitebeacon.content.html import Element
 
 # A literal in each of these is quick to look for.
@@ -20,6 +21,11 @@ _CLOCK_TIME = re.compile(
     r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?P<microseconds>\.\d{3}(?!000)\d{3,})?"
 )
 _OUTPUT_CLASS = re.compile(r"output|-out\b", re.IGNORECASE)
+_SHORTEST_HASH = 12
+_UUID_START = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-"
+# Digits alone are rather an author's number, such as an ISBN.
+_HASH = re.compile(rf"(?:{_UUID_START}|(?<![0-9])(?=[0-9]*+[a-f]))[0-9a-f]{{{_SHORTEST_HASH},}}")
+_HEX_AS_ZEROS = bytes.maketrans(b"123456789abcdef", b"0" * 15)
 _DIGIT = re.compile(r"\d")
 _VERSION = re.compile(r"\d\.\d+\.\d")
 
@@ -53,10 +59,24 @@ def printed_lines(pre: Element, text: str) -> list[str]:
     return [line for line in lines if line.startswith("#>")]
 
 
-def without_values(text: str, printed: set[str]) -> str:
-    """Take timings and random numbers out of the printed lines. A version is neither."""
+def split_off(content: Content, printed: list[str]) -> tuple[Content, str]:
+    """Take the numbers out of the printed lines, and any hash, as of a commit or an image."""
+    generated = list(printed)
+    if marked := set(printed):
+        lines = (_steady(line) if line in marked else line for line in content.text.split("\n"))
+        content = content._replace(text="\n".join(lines))
+    for name in ("text", "links", "media"):
+        if _has_hash(part := getattr(content, name)):
+            generated += _HASH.findall(part)
+            content = content._replace(**{name: _HASH.sub("", part)})
+    return content, "\n".join(generated)
 
-    def steady(line: str) -> str:
-        return " ".join(w for w in line.split() if not _DIGIT.search(w) or _VERSION.search(w))
 
-    return "\n".join(steady(line) if line in printed else line for line in text.split("\n"))
+def _steady(line: str) -> str:
+    """A version is no timing or random number."""
+    return " ".join(w for w in line.split() if not _DIGIT.search(w) or _VERSION.search(w))
+
+
+def _has_hash(text: str) -> bool:
+    """This is many times quicker than a search for the pattern."""
+    return b"0" * _SHORTEST_HASH in text.encode(errors="replace").translate(_HEX_AS_ZEROS)

@@ -47,8 +47,6 @@ def by_the_theme(edits: Mapping[str, Edit], having: Counter[int], turnover: int)
         sample = [edits[path] for path in paths]
         if len(sample) > 1 and sum(edit.build_days >= days for edit in sample) >= usual:
             return True
-        if len(sample) >= _FEWEST_PAGES and all(e.may_count_posts(turnover) for e in sample):
-            return True
         # A new post is linked from many listings, but from other posts only by the theme.
         if any(edit.may_be_listing for edit in sample):
             with_prose = sum(edit.has_prose for edit in sample)
@@ -72,7 +70,9 @@ def by_the_theme(edits: Mapping[str, Edit], having: Counter[int], turnover: int)
             reshuffled[boxes].append(path)
     varied = [p for p in worded_alike.values() if _is_varied([edits[path].moved for path in p])]
     groups = (*same.values(), *varied, *reshuffled.values())
-    return {path for paths in groups if is_themes(paths) for path in paths}
+    shared = (path for paths in same.values() if len(paths) >= _FEWEST_PAGES for path in paths)
+    counts = {path for path in shared if edits[path].may_count_posts(turnover)}
+    return counts.union(*filter(is_themes, groups))
 
 
 def _is_varied(moves: list[Sums]) -> bool:

@@ -25,6 +25,7 @@ _LEAST_PROSE = 60
 _PACKED = struct.Struct(">5I?6I")
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _DIGIT = re.compile(r"\d")
+_NUMBER = re.compile(r"\d{1,9}")
 _DAY_NUMBER = re.compile(r"(?<![0-9:])(?:[012]?[0-9]|3[01])(?![0-9:])")
 
 
@@ -46,9 +47,9 @@ class Sums(NamedTuple):
 
 class Edges(NamedTuple):
     core: int
-    """A hash of the rest of the page, without the numbers that a program printed."""
+    """A hash of the rest of the page, without the numbers and hashes that programs wrote."""
     output: int = 0
-    """A hash of all that a program printed."""
+    """A hash of `Divided.output`."""
     boxes: int = 0
     """A hash of the blocks' names, which is the same for pages of one template."""
     days: int = 0
@@ -121,7 +122,7 @@ def _sums_of(block: Block, site: str, prose: int) -> Sums:
         dates=_sum(shown),
         # On a page with little prose of its own, the cards are the content.
         cards=exact if block.has_cards and prose > max(_LEAST_PROSE, len(content.text) / 3) else 0,
-        numbers=sum(int(words[at][:9]) for at in numbers if words[at].isdecimal()),
+        numbers=sum(map(int, _NUMBER.findall(content.text))),
     )
 
 
