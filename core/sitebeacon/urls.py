@@ -31,6 +31,10 @@ _PLAIN_HOST = r"[a-z0-9-]+(?:\.[a-z0-9-]+)*(?::(?:[1-9]\d{3}|[1-5]\d{4}))?"
 _PLAIN_LINK = re.compile(rf"(https?://{_PLAIN_HOST}/|/|(?:\.\./)*){_PLAIN}(?:#[\w.-]+)?", re.A)
 _CLEAN_PATH = re.compile(r"(?!/|https?:)(?:[\w.~/:@!$&'()*+,;=?-]|%[0-9A-F]{2})*+", re.ASCII)
 _DOT_SEGMENT = re.compile(r"(?:^|/)(?:\.|%2E){1,2}(?:/|$)")
+_LISTING = re.compile(
+    r"(?:^|/)(?:(?:tags?|categor(?:y|ies)|archives?|authors?|series)(?:/|\.|$)"
+    r"|(?:19|20)\d\d(?:/(?:\d\d?|[A-Z][a-z]{2})(?:/\d\d?)?)?$)"
+)
 
 
 def encode(text: str) -> str:
@@ -248,3 +252,8 @@ def in_site(site: str, typed: str) -> str | None:
         link = f"//{link}"
     is_from_host_root = link.startswith(("//", without_origin(site)))
     return resolve(site, link if is_from_host_root else link.lstrip("/"))
+
+
+def looks_like_listing(path: str) -> bool:
+    """Finished HTML does not say which pages are listings, so this goes by their usual names."""
+    return bool(_LISTING.search(identity(path)))

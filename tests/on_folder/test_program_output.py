@@ -31,22 +31,36 @@ def test_a_timing_is_sent_twice_and_then_held_back(folder, block):
     assert folder.report["held_back"] == [f"{folder.url}a.html"]
 
 
-@pytest.mark.parametrize(
-    "body",
-    [
-        '<p>A plot.</p><p><img src="plot-{0}3fa9c2d871be04.png" alt="A plot"></p><p>So.</p>',
-        "<p>Built from <code>{0}9da31f95ca8e72436d98440f44d0f028</code>.</p>",
-        "<pre>id: 5ec08c1{0}-0b0f-40ca-9ca7-3834d80dfed{0}</pre>",
-    ],
-    ids=["an image's name", "a commit", "a UUID"],
-)
-def test_a_hash_that_is_new_in_every_build_is_sent_twice(folder, body):
-    assert list(sends(folder, [body.format(number) for number in range(4)])) == [True, True, False]
-
-
 def test_an_edit_beside_a_timing_is_sent_and_the_next_timing_is_not(folder):
     bodies = [*timed(CELL, 1, 2, 3), *timed(CELL, 4, 5, prose="On haste.")]
     assert list(sends(folder, bodies)) == [True, True, True, False]
+
+
+def test_an_edit_is_no_evidence_that_the_output_varies(folder):
+    bodies = [*timed(CELL, 1, 2), *timed(CELL, 3, 4, prose="On haste.")]
+    assert list(sends(folder, bodies)) == [True] * 3
+
+
+def test_a_build_that_never_went_live_is_no_evidence(folder):
+    first, undeployed, *later = timed(CELL, 1, 2, 3, 4, 5)
+    folder.page("a.html", first)
+    folder.establish()
+    folder.page("a.html", undeployed)
+    folder.build("--submit", "after-deploy")
+    counts = []
+    for body in later:
+        folder.page("a.html", body)
+        folder.publish()
+        counts.append(folder.report["counts"]["changed"])
+    assert counts == [1, 1, 0]
+
+
+def test_diff_says_that_a_timing_is_not_sent(folder):
+    *earlier, last = timed(CELL, 1, 2, 3, 4)
+    assert all(sends(folder, earlier))
+    folder.page("a.html", last)
+    folder.build("--submit", "never")
+    assert "do not send it" in folder.cli("diff", "site").stdout
 
 
 def test_a_build_with_the_same_output_starts_the_count_again(folder):
@@ -57,12 +71,14 @@ def test_a_build_with_the_same_output_starts_the_count_again(folder):
     "body",
     [
         "<pre>sleep {}</pre>",
-        "<p>Order 40012345678901{} now.</p>",
+        '<div class="call-out"><pre>listen 808{}</pre></div>',
+        CELL.format("took {0}s with resnet{0}"),
+        CELL.format("took {0}s") + '<p><img src="{0}3fa9c2d871be04.png"></p><p>So.</p>',
         "<pre>## Step {}\nrun</pre>",
         CELL.format("version 1.{}.0"),
         CELL.format("took {0}s") + "<p>Use {0} cores.</p>",
     ],
-    ids=["code", "a long number", "a comment", "a version", "prose"],
+    ids=["code", "a call-out", "a name", "an image", "a comment", "a version", "prose"],
 )
 def test_any_other_number_is_sent_every_time(folder, body):
     assert list(sends(folder, [body.format(number) for number in range(4)])) == [True] * 3

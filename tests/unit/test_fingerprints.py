@@ -81,7 +81,7 @@ NOISE_IN_A_BODY = {
     ),
     "the memory use of an example": (
         "",
-        '<p class="sphx-glr-timing">8 s</p><p><strong>Memory:</strong> 9 MB</p>',
+        '<p class="sphx-glr-timing">8 s</p><p><strong>Estimated memory usage:</strong> 9 MB</p>',
     ),
     "authors from git": ("", '<div class="md-source-date">Authors: Ann, Bo</div>'),
     "the running time of an example": ("", '<p class="sphx-glr-timing">0 min 8.5 s</p>'),
@@ -284,6 +284,16 @@ EDITS = {
         '<script type="text/template"># Oslo</script>',
         "text",
     ),
+    "a mind map's nesting": (
+        '<script type="text/template">- a\n- b</script>',
+        '<script type="text/template">- a\n  - b</script>',
+        "text",
+    ),
+    "a note after an example's time": (
+        '<p class="sphx-glr-timing">8 s</p><p><strong>Note:</strong> 1 GPU</p>',
+        '<p class="sphx-glr-timing">8 s</p><p><strong>Note:</strong> 2 GPUs</p>',
+        "text",
+    ),
     "an embed": ('<iframe src="/a"></iframe>', '<iframe src="/b"></iframe>', "media"),
 }
 NOISE_IN_A_THEME = {
@@ -302,6 +312,7 @@ NOISE_IN_A_THEME = {
     "cards of related posts": 'BODY<div class="related-posts"><div><a href="/N">A</a> All about N</div><div><a href="/b">B</a> and more</div></div>',
     "a link that skips the menu": '<a href="#c">Zum Inhalt N</a><div id="c">BODY</div>',
     "a program": 'BODY<script type="text/javascript">go(N)</script><style type="text/css">.N {}</style>',
+    "a program that waits for consent": 'BODY<script type="text/plain">go(N)</script>',
     "a library's settings": 'BODY<script type="text/x-mathjax-config">set(N)</script>',
     "dialog": "<dialog>Search N pages</dialog>BODY",
 }
@@ -324,6 +335,15 @@ def test_edits(read, name):
     *versions, part = EDITS[name]
     old, new = (read(f"<p>Text.</p>{markup}").fingerprint for markup in versions)
     assert differing_parts(old, new) == (part,)
+
+
+@pytest.mark.parametrize(
+    "body", ['<a href="#top"><p>On {}.', '<a href="#t"><h1>{}</h1></a>', 'On <a href="#h">{}</a>.']
+)
+def test_a_first_link_within_the_page_may_be_content(body):
+    old, new = (examine(f"<body>{body.format(day)}") for day in ("Monday", "Friday"))
+    assert old.refusal is None
+    assert differing_parts(old.fingerprint, new.fingerprint)
 
 
 @pytest.mark.parametrize("name", NOISE_IN_A_THEME)

@@ -6,7 +6,7 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from sitebeacon.content.comparison import Interval, Revision
+from sitebeacon.content.comparison import Revision
 from sitebeacon.content.comparison import compare as judge
 from sitebeacon.content.reader import Reader
 from sitebeacon.folder.scan import scan
@@ -32,6 +32,7 @@ def compare(tmp_path):
             content = contents.get(name, "PROSE").replace("PROSE", PROSE).replace("NAME", name)
             bodies[f"{name}.html"] = f"<h1>{name}</h1>{content}"
             markup = content if "<h1>" in content else f"<main><h1>{name}</h1>{content}</main>"
+            (folder / name).parent.mkdir(exist_ok=True)
             (folder / f"{name}.html").write_text(markup.replace("SITE/", site), "utf-8")
         pages = scan(folder, site)
         if source == "body":
@@ -54,8 +55,7 @@ def compare(tmp_path):
             for page, facts in new.items()
             if page.file in earlier and facts.digest != earlier[page.file].digest
         )
-        interval = Interval.between(earlier, MAY_21, [page.file for page in new], MAY_21 + DAY)
-        return judge(revisions, old.values(), interval).changed
+        return judge(revisions, old.values(), (MAY_21, MAY_21 + DAY)).changed
 
     return changes
 
@@ -144,6 +144,9 @@ def test_an_authors_edit_to_several_pages_sends_them_all(compare, name):
         '<div class="highlight"><pre>pay X</pre></div>',
         '<h2>Pay X</h2><div class="highlight"><pre>pay</pre></div>',
         "<h2>Pay X</h2><p>It pays well.</p>",
+        "<p>It pays well.</p><h3>Pay X</h3>",
+        '<p>It pays well.</p><h2>Pay X</h2><img src="/coin.png">',
+        '<p>It pays well.</p><h2><a href="/X.pdf">Pay</a></h2><div id="thread"></div>',
         '<div class="admonition"><p>It pays X.</p></div>',
     ],
 )
@@ -408,25 +411,22 @@ def test_pages_that_were_also_edited_are_evidence_of_a_themes_edit(compare):
     assert compare(on(NAMES, old), after).keys() == set(NAMES[1:])
 
 
-def archives(count, names=FOUR):
-    return on(names, f'<p class="n">총 {count}개의</p><a class="e" href="/NAME-1/">NAME one</a>')
+ARCHIVES = [f"archives/{year}" for year in range(2021, 2025)]
+COUNT = '<p class="n">총 X개의</p><a class="e" href="/NAME-1/">NAME one</a>'
 
 
-def test_a_count_on_a_few_listings_follows_the_pages_that_come_and_go(compare):
-    post = '<p class="n">총 {}개의</p>PROSE'.format
-    before, after = archives(9) | {"eel": post(9)}, archives(10) | {"eel": post(10)}
-    assert compare(before, after | {"mole": "PROSE"}).keys() == {"eel"}
+def test_a_new_count_of_posts_on_a_few_archives_is_the_themes(compare):
+    before, after = (
+        on(ARCHIVES, page) | {"archives/post": f"{page}PROSE"} for page in either(COUNT, "9", "10")
+    )
+    assert compare(before, after).keys() == {"archives/post"}
 
 
 @pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        (archives(9), archives(10)),
-        (archives(199), archives(249) | {"mole": "PROSE"}),
-        (archives(9, FOUR[:2]), archives(10, FOUR[:2]) | {"mole": "PROSE"}),
-        (on(FOUR, 'PROSE<p class="v">9</p>'), on(FOUR, 'PROSE<p class="v">10</p>') | {"mole": "PROSE"}),
-    ],
-    ids=["no page came", "it moved further", "two pages", "beside prose"],
-)  # fmt: skip
-def test_any_other_number_is_an_authors(compare, before, after):
-    assert compare(before, after).keys() == before.keys()
+    ("names", "new"),
+    [(FOUR, "10"), (ARCHIVES[:2], "10"), (ARCHIVES, "none at all ")],
+    ids=["other pages", "two archives", "new words"],
+)
+def test_any_other_edit_to_a_count_is_an_authors(compare, names, new):
+    before, after = (on(names, page) for page in either(COUNT, "9", new))
+    assert compare(before, after).keys() == set(names)

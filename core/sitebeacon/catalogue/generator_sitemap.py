@@ -170,7 +170,7 @@ def _why_stale(
 ) -> str | None:
     if not named:
         return f"it lists no URL below {site.url}"
-    unlisted = [path for path in named if path not in listed and not rules.looks_like_listing(path)]
+    unlisted = [path for path in named if path not in listed and not urls.looks_like_listing(path)]
     built = {urls.identity(page.url.removeprefix(site.url)) for page in pages} if unlisted else ()
     missing = [path for path in unlisted if urls.identity(path) not in built]
     if len(missing) > _MOST_MISSING * len(named):
@@ -189,7 +189,7 @@ def _why_outdated(site: Site, file: Path, omitted_files: Iterable[str]) -> str |
 def _why_partial(omitted: Collection[str], named: Collection[str]) -> str | None:
     """An author opts a few pages out. An incremental build may list only those that it wrote."""
     # Generators differ on whether listings belong in a sitemap, so those tell nothing.
-    lacking = sorted(path for path in omitted if not rules.looks_like_listing(path))
+    lacking = sorted(path for path in omitted if not urls.looks_like_listing(path))
     if lacking and urls.identity(lacking[0]) == "":
         return "it omits the home page"
     total = len(lacking) + len(named)

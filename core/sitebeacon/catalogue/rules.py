@@ -41,17 +41,8 @@ _BY_PRODUCT = re.compile(
     r"(?:^|/)(?:_modules/"
     r"|(?:genindex(?:-[^/]+)?|\w+-modindex|sg_execution_times|SUMMARY)(?:/index)?\.html$)"
 )
-_LISTING = re.compile(
-    r"(?:^|/)(?:(?:tags?|categor(?:y|ies)|archives?|authors?|series)(?:/|\.|$)"
-    r"|(?:19|20)\d\d(?:/(?:\d\d?|[A-Z][a-z]{2})(?:/\d\d?)?)?$)"
-)
 # These are our own judgements. The other reasons are what a page itself asks for.
 _OVERRULED_BY_INCLUDE = (examine.NO_CONTENT, examine.SEARCH_PAGE, head.REDIRECTING_SCRIPT)
-
-
-def looks_like_listing(path: str) -> bool:
-    """Finished HTML does not say which pages are listings, so this goes by their usual names."""
-    return bool(_LISTING.search(urls.identity(path)))
 
 
 def copies(digests: Mapping[str, str]) -> dict[str, str]:

@@ -1,11 +1,11 @@
 """Deciding which pages changed, from the digests of their old and new versions.
 
 Where a page's source changed, that decides. Otherwise its fingerprint does, unless all that differs
-is the theme's (see shared_edits.py), or is numbers and hashes that are new in every build.
+is the theme's (see shared_edits.py), or is numbers that a program prints anew in every build.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
 from sitebeacon.content import shared_edits, sums
@@ -13,10 +13,12 @@ from sitebeacon.content.facts import Source, differing_parts
 from sitebeacon.content.shared_edits import MANY_PAGES, Edit
 from sitebeacon.content.sums import Edges
 
-# An author may correct an example's output once or twice, but not in build after build.
+# An example's result may change once or twice for a reason, but a timing changes in every build.
 _RUNS_OF_PROOF = 2
 
 Parts = tuple[str, ...]
+Times = tuple[int, int]
+"""When the old and the new build were made."""
 
 
 class Version(Protocol):
@@ -41,23 +43,7 @@ class Revision(NamedTuple):
     by_old_method: Callable[[], Version] | None = None
     """Reads the new file with the old build's selectors, where those were others."""
     new_outputs: int = 0
-    """In how many builds running, up to the old one, the page had new output (see output.py)."""
-
-
-class Interval(NamedTuple):
-    """What lies between the two builds."""
-
-    old_time: int
-    new_time: int
-    turnover: int
-    """The number of pages that came or went."""
-
-    @classmethod
-    def between(
-        cls, old: Collection[str], old_time: int, new: Collection[str], new_time: int
-    ) -> "Interval":
-        stayed = sum(path in old for path in new)
-        return cls(old_time, new_time, len(old) + len(new) - 2 * stayed)
+    """In how many consecutive builds, up to the old one, a program printed new numbers."""
 
 
 class Verdicts(NamedTuple):
@@ -77,7 +63,7 @@ def authors_edit(old: Version, new: Version) -> Parts:
     return body + (("details",) if old.source.fields != new.source.fields else ())
 
 
-def compare(revisions: Iterable[Revision], site: Iterable[Version], interval: Interval) -> Verdicts:
+def compare(revisions: Iterable[Revision], site: Iterable[Version], times: Times) -> Verdicts:
     """Judge all revisions at once. `site` has the old version of every page that is left."""
     changed: dict[str, Parts] = {}
     edits: dict[str, Edit] = {}
@@ -90,10 +76,11 @@ def compare(revisions: Iterable[Revision], site: Iterable[Version], interval: In
         if not parts:
             continue
         before, after = _edges_of(page.old), _edges_of(new)
-        edit, has_same_core = _edit(before, after, interval), before.core == after.core
-        if before.output != after.output and (has_same_core or page.new_outputs):
+        edit, has_same_core = _edit(before, after, times), before.core == after.core
+        is_proven = page.new_outputs >= _RUNS_OF_PROOF
+        if before.output != after.output and (is_proven or (has_same_core and not edited)):
             new_outputs[page.path] = min(page.new_outputs + 1, _RUNS_OF_PROOF)
-            has_same_core = has_same_core and page.new_outputs >= _RUNS_OF_PROOF
+            has_same_core = has_same_core and is_proven
             if has_same_core and not (edited or any(edit.moved)):
                 held_back.add(page.path)
                 continue
@@ -105,7 +92,7 @@ def compare(revisions: Iterable[Revision], site: Iterable[Version], interval: In
             recounted.add(page.path)
     if only_at_edges:
         having = Counter(_edges_of(page).boxes for page in site if page.fingerprint)
-        held_back |= only_at_edges & shared_edits.by_the_theme(edits, having, interval.turnover)
+        held_back |= only_at_edges & shared_edits.by_the_theme(edits, having)
     # A theme counts posts and their words, and dates them. An author edits few listings at once.
     if len(recounted) >= MANY_PAGES:
         held_back |= recounted
@@ -127,8 +114,8 @@ def _edges_of(page: Version) -> Edges:
     return sums.unpack(page.edges, page.fingerprint)
 
 
-def _edit(before: Edges, after: Edges, interval: Interval) -> Edit:
+def _edit(before: Edges, after: Edges, times: Times) -> Edit:
     moved = after.sums.since(before.sums)
-    days = before.may_show(interval.old_time) + after.may_show(interval.new_time)
+    days = before.may_show(times[0]) + after.may_show(times[1])
     may_be_stamp = bool(moved.dates) and not (moved.wording or moved.page_links)
     return Edit(moved, before.boxes, after.has_prose, days * may_be_stamp)

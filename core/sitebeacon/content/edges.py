@@ -56,7 +56,7 @@ class Divided(NamedTuple):
     blocks: tuple[Block, ...] = ()
     is_listing: bool = False
     output: str = ""
-    """Hashes, and the lines that programs printed. The core has only the words of those lines."""
+    """The lines that programs printed. The core has them without their numbers."""
 
     def joined(self, other: "Divided") -> "Divided":
         whole, core = self.whole.joined(other.whole), self.core.joined(other.core)
@@ -76,10 +76,11 @@ def divide(tree: Element, site: str, base: str, *, has_theme: bool) -> Divided:
             links=_cut(core.links, block.content.links, "\n"),
             media=_cut(core.media, block.content.media, "\n"),
         )
-    core, generated = output.split_off(core, normalise.printed_in(tree))
+    if printed := normalise.printed_in(tree):
+        core = core._replace(text=output.without_values(core.text, set(printed)))
     may_list = has_theme and len(whole.text) < _CARD * (whole.links.count("\n") + 1)
     is_listing = may_list and _is_all_entries(tree, site, base)
-    return Divided(whole, core, blocks, is_listing, generated)
+    return Divided(whole, core, blocks, is_listing, "\n".join(printed))
 
 
 def _is_all_entries(body: Element, site: str, base: str) -> bool:
@@ -206,12 +207,18 @@ def _until_authored(children: Iterable[Element], site: str) -> tuple[list[Elemen
 
 
 def _heading_over(last: list[Element], parent: Element) -> Iterator[Element]:
-    """A last heading with no prose or code under it may be a template's, as over comments."""
+    """A heading over nothing but slight boxes, as for comments, may be the template's."""
     before = last[-1].itersiblings(preceding=True) if last else parent.iterchildren(reversed=True)
     heading = next(filter(html.is_shown, before), None)
-    if heading is not None and heading.tag in html.SUBHEADINGS and not (heading.tail or "").strip():
-        if all(_is_slight(box, 1) and not noise.has_download(box) for box in last):
+    if heading is not None and heading.tag in html.SUBHEADINGS and not _LINKED_TEXT(heading):
+        under = list(heading.itersiblings())
+        if under and not (heading.tail or "").strip() and all(map(_is_bare, under)):
             yield heading
+
+
+def _is_bare(box: Element) -> bool:
+    has_image = next(box.iter("img"), None) is not None
+    return _is_slight(box, 1) and not (has_image or noise.has_download(box))
 
 
 def _blocks_in(box: Element, site: str, *, is_beside: bool, depth: int = 0) -> Iterator[Element]:

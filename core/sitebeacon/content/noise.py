@@ -38,7 +38,7 @@ _DOWNLOAD = re.compile(
     re.IGNORECASE,
 )
 # A script element of such a type holds a formula, or the source of slides or of a diagram.
-_TEXT_TYPE = re.compile(r"math/|text/(?!.*(?:script|css|config|babel|jsx))", re.IGNORECASE)
+_TEXT_TYPE = re.compile(r"math/|text/(?:x-)?(?:template|markdown|tikz|vnd\.)")
 _CAPTION = 16
 _LETTER = re.compile(r"[^\W\d]")
 
@@ -48,8 +48,10 @@ _PAGERS = etree.XPath(
     "descendant::a[@rel='prev' or @rel='next' or contains(@class, 'prev')"
     " or contains(@class, 'next')]"
 )
-_MEMORY_USE = etree.XPath("following-sibling::*[1][self::p][strong]")
-_SKIP_LINK = etree.XPath("*[1][self::a][starts-with(@href, '#')]")
+_SKIP_LINK = etree.XPath(
+    "node()[self::* or normalize-space()][1][self::a][starts-with(@href, '#')]"
+    "[not(*) and string-length(normalize-space()) < 40]"
+)
 _ROLE_MAIN = etree.XPath("(.//*[@role='main'])[1]")
 
 
@@ -152,8 +154,9 @@ def _strip_named(element: Element, name: str, site: str) -> None:
             element.tag = "span"  # An empty cell would count as part of a table.
     elif not _has(name, _RELATED) or is_menu(element, site) or has_cards(element, site):
         # Sphinx-Gallery follows an example's time with its use of memory, in a plain paragraph.
-        if "sphx-glr-timing" in name and (memory := _MEMORY_USE(element)):
-            drop(memory[0])
+        memory = element.getnext() if "sphx-glr-timing" in name else None
+        if memory is not None and "memory usage" in memory.findtext("strong", ""):
+            drop(memory)
         if not holds(element, "h1"):
             drop(element)
 

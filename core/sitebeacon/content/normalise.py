@@ -120,7 +120,10 @@ def text_of(content: Element) -> str:
     if "" in pieces[1::2]:  # An empty `code` element leaves the spaces on both its sides.
         prose = " ".join(prose.split())
     blocks = map(_preformatted, html.outermost(content, "pre"))
-    return "\n".join([*blocks, output.without_addresses(prose)])
+    sources = (
+        each.text or "" for each in content.iter("script") if "text/" in each.get("type", "")
+    )
+    return "\n".join([*blocks, *sources, output.without_addresses(prose)])
 
 
 def _preformatted(pre: Element) -> str:

@@ -1,8 +1,8 @@
-"""What programs wrote into a page while the site was built, which may differ on every run."""
+"""What a program printed into a page while the site was built, which may differ on every run."""
 
 import re
+from itertools import islice
 
-from sitebeacon.content.facts import Content
 from sitebeacon.content.html import Element
 
 # A literal in each of these is quick to look for.
@@ -20,14 +20,11 @@ _TEMPORARY_NAMES = {
 _CLOCK_TIME = re.compile(
     r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?P<microseconds>\.\d{3}(?!000)\d{3,})?"
 )
-_OUTPUT_CLASS = re.compile(r"output|-out\b", re.IGNORECASE)
-_SHORTEST_HASH = 12
-_UUID_START = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-"
-# Digits alone are rather an author's number, such as an ISBN.
-_HASH = re.compile(rf"(?:{_UUID_START}|(?<![0-9])(?=[0-9]*+[a-f]))[0-9a-f]{{{_SHORTEST_HASH},}}")
-_HEX_AS_ZEROS = bytes.maketrans(b"123456789abcdef", b"0" * 15)
-_DIGIT = re.compile(r"\d")
-_VERSION = re.compile(r"\d\.\d+\.\d")
+_OUTPUT_CLASS = re.compile(r"output|script-out", re.IGNORECASE)
+_WRAPPERS = 3
+_LONGEST_CLASS = 200
+# A number within a name, or a version of three parts, is no timing or random value.
+_VALUE = re.compile(r"(?<![\w.])-?(?!\d+\.\d+\.\d)\d[\w.:+-]*|\s+")
 
 
 def without_addresses(text: str) -> str:
@@ -53,30 +50,13 @@ def _without_clock_times(line: str) -> str:
 def printed_lines(pre: Element, text: str) -> list[str]:
     """The lines of a block's text that its markup or their prefix marks as output."""
     lines = text.split("\n")
-    names = " ".join(box.get("class", "") for box in (*pre[:1], pre, *pre.iterancestors()))
+    boxes = (*pre[:1], pre, *islice(pre.iterancestors(), _WRAPPERS))
+    names = " ".join(box.get("class", "")[:_LONGEST_CLASS] for box in boxes)
     if _OUTPUT_CLASS.search(names) or all(line.startswith("##") for line in lines):
         return lines
     return [line for line in lines if line.startswith("#>")]
 
 
-def split_off(content: Content, printed: list[str]) -> tuple[Content, str]:
-    """Take the numbers out of the printed lines, and any hash, as of a commit or an image."""
-    generated = list(printed)
-    if marked := set(printed):
-        lines = (_steady(line) if line in marked else line for line in content.text.split("\n"))
-        content = content._replace(text="\n".join(lines))
-    for name in ("text", "links", "media"):
-        if _has_hash(part := getattr(content, name)):
-            generated += _HASH.findall(part)
-            content = content._replace(**{name: _HASH.sub("", part)})
-    return content, "\n".join(generated)
-
-
-def _steady(line: str) -> str:
-    """A version is no timing or random number."""
-    return " ".join(w for w in line.split() if not _DIGIT.search(w) or _VERSION.search(w))
-
-
-def _has_hash(text: str) -> bool:
-    """This is many times quicker than a search for the pattern."""
-    return b"0" * _SHORTEST_HASH in text.encode(errors="replace").translate(_HEX_AS_ZEROS)
+def without_values(text: str, printed: set[str]) -> str:
+    """Take the numbers out of the printed lines, with the spaces that align them."""
+    return "\n".join(_VALUE.sub("", line) if line in printed else line for line in text.split("\n"))

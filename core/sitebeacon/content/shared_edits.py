@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from sitebeacon import urls
 from sitebeacon.content.sums import LIMIT, Sums
 
 MANY_PAGES = 10
@@ -23,18 +24,17 @@ class Edit(NamedTuple):
     def may_be_listing(self) -> bool:
         return bool(self.moved.page_links) and self.moved.exact != self.moved.cards
 
-    def may_count_posts(self, turnover: int) -> bool:
-        """Whether a listing's number moved by no more than the pages that came or went."""
-        step = min(self.moved.numbers, LIMIT - self.moved.numbers)
-        is_only_a_number = not (self.has_prose or self.moved.page_links or self.moved.dates)
-        return is_only_a_number and 0 < step <= turnover
+    @property
+    def may_count_posts(self) -> bool:
+        moved = self.moved
+        return not (self.has_prose or moved.wording or moved.page_links or moved.dates)
 
 
 def is_most(pages: int, site_size: int) -> bool:
     return pages >= _FEWEST_PAGES and 2 * pages > site_size
 
 
-def by_the_theme(edits: Mapping[str, Edit], having: Counter[int], turnover: int) -> set[str]:
+def by_the_theme(edits: Mapping[str, Edit], having: Counter[int]) -> set[str]:
     """The pages whose edit is the theme's. `having` counts the site's pages by their boxes."""
     reached, site_size = Counter(edit.boxes for edit in edits.values()), having.total()
 
@@ -71,8 +71,8 @@ def by_the_theme(edits: Mapping[str, Edit], having: Counter[int], turnover: int)
     varied = [p for p in worded_alike.values() if _is_varied([edits[path].moved for path in p])]
     groups = (*same.values(), *varied, *reshuffled.values())
     shared = (path for paths in same.values() if len(paths) >= _FEWEST_PAGES for path in paths)
-    counts = {path for path in shared if edits[path].may_count_posts(turnover)}
-    return counts.union(*filter(is_themes, groups))
+    counts = {path for path in shared if edits[path].may_count_posts}
+    return set(filter(urls.looks_like_listing, counts)).union(*filter(is_themes, groups))
 
 
 def _is_varied(moves: list[Sums]) -> bool:

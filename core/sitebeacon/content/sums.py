@@ -22,10 +22,9 @@ from sitebeacon.content.facts import Content
 
 LIMIT = 1 << 32
 _LEAST_PROSE = 60
-_PACKED = struct.Struct(">5I?6I")
+_PACKED = struct.Struct(">5I?5I")
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _DIGIT = re.compile(r"\d")
-_NUMBER = re.compile(r"\d{1,9}")
 _DAY_NUMBER = re.compile(r"(?<![0-9:])(?:[012]?[0-9]|3[01])(?![0-9:])")
 
 
@@ -38,8 +37,6 @@ class Sums(NamedTuple):
     page_links: int = 0
     dates: int = 0
     cards: int = 0
-    numbers: int = 0
-    """This adds up the numbers themselves, and not their hashes."""
 
     def since(self, before: "Sums") -> "Sums":
         return Sums(*((new - old) % LIMIT for new, old in zip(self, before, strict=True)))
@@ -47,7 +44,7 @@ class Sums(NamedTuple):
 
 class Edges(NamedTuple):
     core: int
-    """A hash of the rest of the page, without the numbers and hashes that programs wrote."""
+    """A hash of the rest of the page, without the numbers that programs printed."""
     output: int = 0
     """A hash of `Divided.output`."""
     boxes: int = 0
@@ -122,7 +119,6 @@ def _sums_of(block: Block, site: str, prose: int) -> Sums:
         dates=_sum(shown),
         # On a page with little prose of its own, the cards are the content.
         cards=exact if block.has_cards and prose > max(_LEAST_PROSE, len(content.text) / 3) else 0,
-        numbers=sum(map(int, _NUMBER.findall(content.text))),
     )
 
 

@@ -123,7 +123,7 @@ def _page_as_lines(page: PageResult, clean: Callable[[str], str]) -> Iterator[st
         what = "tags, authors or other metadata" if part == "details" else "something"
         yield f"  {part:<8}{what} changed, but the page's main content does not show it"
     if page.is_shared:
-        yield "  Others share this edit, so builds take it for the theme's and do not send it."
+        yield "  Builds take this for the theme's or a program's work, and do not send it."
 
 
 def _edit_as_line(edit: words.Edit, clean: Callable[[str], str]) -> str:

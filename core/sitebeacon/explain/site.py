@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from sitebeacon import urls
 from sitebeacon._support import clock
 from sitebeacon.catalogue.listing import Effort, list_pages
-from sitebeacon.content.comparison import Interval, authors_edit
+from sitebeacon.content.comparison import authors_edit
 from sitebeacon.content.facts import PARTS, UNCOMPARED, differing_parts, digest_of_stream
 from sitebeacon.content.reader import Reader
 from sitebeacon.content.workers import COMMAND_WORKERS
@@ -43,7 +43,7 @@ class PageResult(NamedTuple):
     problem: str | None = None
     """Why the live page is missing, or is not the one that the live manifest describes."""
     is_shared: bool = False
-    """Whether other pages have the same edit, so that a build takes it for the theme's."""
+    """Whether a build takes the difference for the theme's or a program's."""
 
 
 class Explanation(NamedTuple):
@@ -96,16 +96,11 @@ class Explainer:
                 results[path] = self._result(path, parts, copy, ignoring(()))
             found = {path: page.differences for path, page in results.items() if page.differences}
             if self.built is None or self.built.method.source == "html":
-                verdicts = ignoring(()).verdicts({p: suspects[p] for p in found}, self._interval)
-                for path in verdicts.held_back:
+                times = (self.live.build.time if self.live else 0, clock.now())
+                for path in ignoring(()).verdicts({p: suspects[p] for p in found}, times).held_back:
                     results[path] = results[path]._replace(is_shared=True)
             suggestion = Search(copy, found, ignoring).suggestion()
         return Explanation([results[path] for path in named or sorted(results)], suggestion)
-
-    @property
-    def _interval(self) -> Interval:
-        pages, time = (self.live.pages, self.live.build.time) if self.live else (self._listed, 0)
-        return Interval.between(pages, time, self._listed, clock.now())
 
     @functools.cached_property
     def _listed(self) -> dict[str, BuiltPage]:
@@ -146,7 +141,8 @@ class Explainer:
                 with (self.site.output / page.file).open("rb") as stream:
                     digest = digest_of_stream(stream)
                 record = published.get(path)
-                found[path] = Counterpart(page, digest, record.digest if record else "")
+                live = (record.digest, record.new_outputs) if record else ("", 0)
+                found[path] = Counterpart(page, digest, *live)
         return found
 
     def _fingerprinted_parts(self, path: str) -> tuple[str, ...] | None:

@@ -11,7 +11,7 @@ from sitebeacon import urls
 from sitebeacon.catalogue import rules
 from sitebeacon.catalogue.model import Catalogue, Listed
 from sitebeacon.content import comparison
-from sitebeacon.content.comparison import Interval, Revision
+from sitebeacon.content.comparison import Revision
 from sitebeacon.content.facts import UNCOMPARED, Facts, Method
 from sitebeacon.content.reader import Reader
 from sitebeacon.history.earlier import ANCESTORS_KEPT
@@ -75,16 +75,13 @@ class Baseline:
             if path not in self.verdicts
         )
         site = (record for path, record in self.pages.items() if path in listed)
-        found = comparison.compare(revisions, site, self.interval_to(listed, now))
+        found = comparison.compare(revisions, site, (self.time, now))
         return dataclasses.replace(
             self,
             verdicts={**found.changed, **self.verdicts},
             held_back=found.held_back.union(self.held_back),
             new_outputs=found.new_outputs,
         )
-
-    def interval_to(self, listed: Mapping[str, Listed], now: int) -> Interval:
-        return Interval.between(self.pages, self.time, listed, now)
 
     def without(self, paths: Collection[str]) -> "Baseline":
         if not paths:

@@ -82,6 +82,7 @@ class _Comparison:
     def __init__(self, baselines: Sequence[Baseline], build: NewBuild, size: int) -> None:
         self.diff = Changes()
         self._baselines = [each for each in baselines if not each.is_only_for_dates] or [Baseline()]
+        self._live = max(self._baselines, key=lambda each: each.is_deployed)
         self._for_dates = [each for each in baselines if each.is_only_for_dates]
         self._build = build
         self._now = build.now
@@ -136,7 +137,7 @@ class _Comparison:
             source=facts.source,
             inputs=facts.inputs if is_cacheable else "",
             images=tuple(facts.images) if is_cacheable else (),
-            new_outputs=self._baselines[0].new_outputs.get(path, 0),
+            new_outputs=self._live.new_outputs.get(path, 0),
             event=pending.event if pending else verdict.latest_event(),
         )
 

@@ -154,9 +154,8 @@ class MethodChange:
             with LiveCopy.temporary(self.site, self._counterparts(baseline)) as copy:
                 copy.download(likeliest_edits_first(suspects), self.live, is_capped=False)
                 fetched = {path: parts for path, parts in suspects.items() if path in copy}
-                interval = baseline.interval_to(self.listed, self.now)
                 found = LiveComparison(copy, self.reader).verdicts(
-                    fetched, interval, suspects.keys() - same_source
+                    fetched, (baseline.time, self.now), suspects.keys() - same_source
                 )
         except OSError as error:
             why = f"it cannot be saved: {error.strerror}"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sitebeacon.content import bodies, comparison, regions, shared_edits
-from sitebeacon.content.comparison import Interval, Parts, Revision, Verdicts
+from sitebeacon.content.comparison import Parts, Revision, Times, Verdicts
 from sitebeacon.content.facts import PARTS, Content, Facts, digest_of_text
 from sitebeacon.content.reader import Reader
 from sitebeacon.live.live_pages import LivePages
@@ -25,6 +25,7 @@ class Counterpart(NamedTuple):
     page: BuiltPage
     built_digest: str
     live_digest: str
+    new_outputs: int = 0
 
 
 class LiveCopy:
@@ -101,7 +102,7 @@ class LiveComparison:
         return self._cached(path)[1].content or Content()
 
     def verdicts(
-        self, suspects: Mapping[str, Parts], interval: Interval, by_markup: Container[str] = ()
+        self, suspects: Mapping[str, Parts], times: Times, by_markup: Container[str] = ()
     ) -> Verdicts:
         """Judge downloaded pages, given with the parts whose fingerprints differ.
 
@@ -111,16 +112,19 @@ class LiveComparison:
         for path in suspects:
             live, built = self._as_files(path)
             as_files.append(
-                Revision(path, live._replace(content=None), built._replace(content=None))
+                Revision(
+                    path,
+                    live._replace(content=None),
+                    built._replace(content=None),
+                    new_outputs=self._copy.pages[path].new_outputs,
+                )
             )
             if found := self._as_bodies(path):
                 live, built = (facts._replace(content=None) for facts in found)
-                as_bodies[path] = Revision(path, live, built)
+                as_bodies[path] = as_files[-1]._replace(old=live, new=built)
             if path in by_markup and live.source != built.source:
                 other_markup.append(path)
-        by_file, by_body = (
-            self._compare(each, interval) for each in (as_files, as_bodies.values())
-        )
+        by_file, by_body = (self._compare(each, times) for each in (as_files, as_bodies.values()))
         changed, around_body = dict(by_body.changed), []
         for path, parts in by_file.changed.items():
             if path not in as_bodies or self._copy.pages[path].page.own_template:
@@ -135,10 +139,10 @@ class LiveComparison:
                 changed = dict.fromkeys(paths, (part,)) | changed
         return Verdicts(changed, (by_file.held_back | by_body.held_back) - changed.keys(), {})
 
-    def _compare(self, revisions: Collection[Revision], interval: Interval) -> Verdicts:
+    def _compare(self, revisions: Collection[Revision], times: Times) -> Verdicts:
         others = self._site_size - len(revisions)
         site = [*(each.old for each in revisions), *[Facts("", "unchanged")] * others]
-        return comparison.compare(revisions, site, interval)
+        return comparison.compare(revisions, site, times)
 
     def _as_files(self, path: str) -> tuple[Facts, Facts]:
         page = _as_finished_file(self._copy.pages[path].page)

@@ -113,7 +113,7 @@ class PageFields(Struct, frozen=True, gc=False, omit_defaults=True):
     """This is `Facts.inputs`, and is set only if the record can serve as the page's cache entry."""
     images: Annotated[tuple[Text, ...], Meta(max_length=limits.IMAGES_PER_PAGE)] = ()
     new_outputs: Count = 0
-    """In how many builds running the page has had new hashes, or new numbers in its output."""
+    """In how many consecutive builds a program has printed new numbers into the page."""
 
 
 class Record(PageFields, frozen=True):

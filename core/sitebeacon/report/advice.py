@@ -130,7 +130,7 @@ def _unusual_left_out(catalogue: Catalogue) -> Mapping[str, LeftOut]:
         for url, why in left_out.items()
         if (path := url.removeprefix(catalogue.site)) not in folders
         if why.rule != rules.BY_PRODUCT
-        if not (url in catalogue.listings or rules.looks_like_listing(path))
+        if not (url in catalogue.listings or urls.looks_like_listing(path))
     }
 
 
