@@ -30,7 +30,6 @@ def catalogue_of(folder, file, markup, **settings):
         ("reference/SUMMARY/index.html", TEXT, "by-product"),
         ("genindex.html", TEXT, "by-product"),
         ("genindex-A.html", TEXT, "by-product"),
-        ("examples/sg_execution_times.html", TEXT, "by-product"),
         ("v2/py-modindex/index.html", TEXT, "by-product"),
         ("_modules/tides/index.html", TEXT, "by-product"),
         ("a.html", "<script>location.replace('/b/')</script><p>Moved.", "redirects"),

@@ -430,3 +430,22 @@ def test_a_new_count_of_posts_on_a_few_archives_is_the_themes(compare):
 def test_any_other_edit_to_a_count_is_an_authors(compare, names, new):
     before, after = (on(names, page) for page in either(COUNT, "9", new))
     assert compare(before, after).keys() == set(names)
+
+
+def test_new_numbers_on_ten_listings_hide_none_on_another_kind_of_listing(compare):
+    def site(number):
+        index = f'<a class="tag" href="/tags/wood/">Wood and other timber ({number + 40})</a>'
+        return on(NAMES, CARDS["a linked title"].replace("X", str(number))) | {"topics": index}
+
+    assert compare(site(1), site(2)).keys() == {"topics"}
+
+
+@pytest.mark.parametrize("names", [MOST, NAMES], ids=["most pages", "every page"])
+def test_a_short_article_is_the_content_although_a_dialog_outweighs_it(compare, names):
+    dialog = f'<div class="modal"><p>{"Pick a theme. " * 20}</p><p>Made with X.</p></div>'
+    page = f'<div class="w"><article><p>The NAME is Y.</p></article></div>{dialog}'
+    page = f"<header><h1></h1></header>{page}"
+    old, new = (on(names, each) for each in either(page.replace("Y", "small"), "love", "care"))
+    assert compare(old, new) == {}
+    old, new = (on(names, page.replace("Y", size)) for size in ("small", "big"))
+    assert compare(old, new).keys() == set(names)

@@ -35,11 +35,9 @@ _VERIFICATION_FILE = re.compile(
     r"(?:google[0-9a-f]+|naver[0-9a-f]{16,}|pinterest-[0-9a-f]{5,}|yandex_[0-9a-f]+"
     r"|baidu[_-]verify[\w-]*)\.html"
 )
-# Sphinx writes indexes and copies of the source code, Sphinx-Gallery a table of running times, and
-# literate-nav leaves its menu as a page.
+# Sphinx writes indexes and copies of the source code, and literate-nav leaves its menu as a page.
 _BY_PRODUCT = re.compile(
-    r"(?:^|/)(?:_modules/"
-    r"|(?:genindex(?:-[^/]+)?|\w+-modindex|sg_execution_times|SUMMARY)(?:/index)?\.html$)"
+    r"(?:^|/)(?:_modules/|(?:genindex(?:-[^/]+)?|\w+-modindex|SUMMARY)(?:/index)?\.html$)"
 )
 # These are our own judgements. The other reasons are what a page itself asks for.
 _OVERRULED_BY_INCLUDE = (examine.NO_CONTENT, examine.SEARCH_PAGE, head.REDIRECTING_SCRIPT)

@@ -4,7 +4,7 @@ Where a page's source changed, that decides. Otherwise its fingerprint does, unl
 is the theme's (see shared_edits.py), or is numbers that a program prints anew in every build.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
@@ -68,7 +68,8 @@ def compare(revisions: Iterable[Revision], site: Iterable[Version], times: Times
     changed: dict[str, Parts] = {}
     edits: dict[str, Edit] = {}
     new_outputs: dict[str, int] = {}
-    held_back, only_at_edges, recounted = set(), set(), set()
+    recounted: dict[int, set[str]] = defaultdict(set)
+    held_back, only_at_edges = set(), set()
     for page in revisions:
         (parts, new), edited = _differing(page), authors_edit(page.old, page.new)
         if parts or edited:
@@ -89,13 +90,12 @@ def compare(revisions: Iterable[Revision], site: Iterable[Version], times: Times
         if has_same_core and not edited:
             only_at_edges.add(page.path)
         if before.entries == after.entries != 0 and not edited:
-            recounted.add(page.path)
+            recounted[before.boxes].add(page.path)
     if only_at_edges:
         having = Counter(_edges_of(page).boxes for page in site if page.fingerprint)
         held_back |= only_at_edges & shared_edits.by_the_theme(edits, having)
-    # A theme counts posts and their words, and dates them. An author edits few listings at once.
-    if len(recounted) >= MANY_PAGES:
-        held_back |= recounted
+    # A theme counts posts and their words, and dates them. An author edits few of a kind at once.
+    held_back.update(*(alike for alike in recounted.values() if len(alike) >= MANY_PAGES))
     changed = {path: parts for path, parts in changed.items() if path not in held_back}
     return Verdicts(changed, held_back, new_outputs)
 

@@ -131,7 +131,8 @@ def _dates_at_the_ends(parent: Element, taken: list[Element]) -> Iterator[str]:
 
 def _around_content(body: Element, site: str) -> Iterator[Element | str]:
     """Follow the bulk of the text down the tree, and look at what stands before and after it."""
-    main = noise.main_of(body)
+    if (main := noise.main_of(body)) is None and len(articles := body.findall(".//article")) == 1:
+        main = articles[0]
     title = next((body if main is None else main).iter("h1"), None)
     around_main, around_title = (
         set() if each is None else {each, *each.iterancestors()} for each in (main, title)
