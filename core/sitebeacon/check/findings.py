@@ -11,7 +11,7 @@ _SITE_URL = "Set the site's URL in its config to the address that visitors use, 
 _REBUILD = "Let sitebeacon write the sitemap, and see that nothing overwrites it before the deploy."
 
 # Each code has a flag, which is true for a fault and false for a note, and a remedy.
-_KNOWN = {
+CODES = {
     "site-unreachable": (True, "Check the URL, and that the site is deployed and public."),
     "bot-challenge": (True, "Engines may get through, but builds cannot see what is live."),
     "wrong-base-path": (True, _SITE_URL),
@@ -44,7 +44,11 @@ _KNOWN = {
     "sitemap-form": (True, _REBUILD),
     "sitemap-limit": (True, _REBUILD),
     "sitemap-foreign": (False, _REBUILD),
-    "no-canonical-version": (False, f"Set mike's canonical_version: {CANONICAL_VERSION_GAIN}."),
+    "no-canonical-version": (
+        False,
+        "Set mike's canonical_version, with symlink or copy as its alias_type: "
+        f"{CANONICAL_VERSION_GAIN}.",
+    ),
     "hreflang-code": (True, "Use a two-letter language code, as in en, pt-BR or zh-Hant."),
     "hreflang-return": (
         True,
@@ -68,7 +72,6 @@ _KNOWN = {
     "page-noindex": (True, "Remove the noindex, or exclude the page from the sitemap."),
     "page-canonical": (True, "Correct the page's canonical link, or exclude the page."),
 }
-CODES = tuple(_KNOWN)
 
 
 class Finding(NamedTuple):
@@ -86,13 +89,13 @@ class Findings:
 
     def add(self, code: str, message: str, remedy: str | None = None) -> None:
         """`remedy` replaces the code's usual one, where the cause is known."""
-        self._messages.setdefault((code, remedy or _KNOWN[code][1]), []).append(message)
+        self._messages.setdefault((code, remedy or CODES[code][1]), []).append(message)
 
     def all(self) -> list[Finding]:
         found = []
         for (code, remedy), messages in self._messages.items():
             more = f" (and {len(messages) - 3:,} more)" if len(messages) > 3 else ""
-            found.append(Finding(code, _KNOWN[code][0], "; ".join(messages[:3]) + more, remedy))
+            found.append(Finding(code, CODES[code][0], "; ".join(messages[:3]) + more, remedy))
         return sorted(found, key=lambda finding: not finding.is_fault)
 
     def misplaced(self, site: str, elsewhere: str, message: str) -> None:

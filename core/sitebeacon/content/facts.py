@@ -15,7 +15,6 @@ from sitebeacon._support import files
 PARTS = ("title", "text", "links", "media", "details")
 _PART_LENGTH = 8
 DIGEST_LENGTH = 12
-FINGERPRINT_LENGTH = len(PARTS) * _PART_LENGTH
 UNCOMPARED = ""
 """The fingerprint of a page that is never compared, and so never counts as changed."""
 
