@@ -97,6 +97,43 @@ def test_pages_that_only_look_alike_are_gone(site):
     assert removals(site) == dict.fromkeys(before, "gone")
 
 
+def test_the_line_to_paste_names_the_new_page_that_a_gone_one_most_resembles(site):
+    page(site, "plugins.html", "Plugins", f"About plugins. {prose(1)}")
+    site.establish()
+    site.delete("site/plugins.html")
+    page(site, "extensions.html", "Extensions", f"About extensions. {prose(1)}")
+    site.publish()
+    assert broken(site) == {"plugins.html": "gone"}
+    assert '"plugins.html" = "extensions.html"' in site.last.log
+    site.forget()
+    assert '"plugins.html" = "extensions.html"' in site.cli("status", site.url).stdout
+
+
+def test_a_folders_index_moves_with_its_pages_although_its_title_changes(site):
+    def section(name):
+        page(site, f"{name}/index.html", name.title(), f"All {name}.")
+        for number in range(3):
+            page(site, f"{name}/p{number}.html", f"P{number}", prose(number))
+
+    section("posts")
+    site.establish()
+    shutil.rmtree(site.output / "posts")
+    section("blog")
+    site.publish()
+    assert removals(site)["posts/"] == "redirected -> blog/"
+
+
+def test_a_few_sentences_of_chinese_are_no_placeholder(site):
+    text = "请先下载安装包。解压之后运行安装程序。按照屏幕上的提示完成设置。"
+    text += "如果遇到问题请查看日志文件。最后重新启动{}机器。"
+    page(site, "install.html", "安装", text.format("你的"))
+    site.establish()
+    site.delete("site/install.html")
+    page(site, "setup.html", "安装", text.format("您的"))
+    site.publish()
+    assert removals(site) == {"install.html": "redirected -> setup.html"}
+
+
 def test_a_title_tells_apart_pages_that_share_a_template(site):
     def reports(folder, stamp):
         for number, name in enumerate(("kite", "sled", "boat")):

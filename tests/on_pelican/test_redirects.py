@@ -1,5 +1,7 @@
 """Moves under Pelican, which leaves old files in its output unless it is told otherwise."""
 
+import pytest
+
 from tests.support.removals import broken, prose, removals, visit
 
 
@@ -11,6 +13,35 @@ def test_a_stub_of_pelican_redirect_is_read_and_left_alone(blog):
     blog.publish()
     assert removals(blog) == {"rye.html": "redirected -> rye-bread.html", "tag/bread.html": "gone"}
     assert "sitebeacon" not in blog.read("output/rye.html")
+
+
+@pytest.mark.parametrize("body", ["![Lake](/lake.jpg)", "At last.", "A {} view. " + prose(1)])
+def test_a_post_whose_title_is_corrected_is_known_by_its_file(blog, body):
+    blog.post("view", body.format("sunet"), title="Sunet", slug=None)
+    blog.establish()
+    blog.post("view", body.format("sunset"), title="Sunset", slug=None)
+    blog.publish()
+    assert removals(blog) == {"sunet.html": "redirected -> sunset.html"}
+
+
+def test_a_file_that_now_holds_another_post_is_no_move(blog):
+    blog.post("latest", prose(1), slug="rye")
+    blog.establish()
+    blog.post("latest", prose(2), slug="spelt")
+    blog.publish()
+    assert removals(blog) == {"rye.html": "gone"}
+
+
+def test_a_renamed_category_is_known_by_its_entries(blog):
+    def file_under(category):
+        for day, name in enumerate(("rye", "spelt"), 1):
+            blog.post(name, category=category, date=f"2026-04-0{day}")
+
+    file_under("food")
+    blog.establish()
+    file_under("baking")
+    blog.publish()
+    assert removals(blog) == {"category/food.html": "redirected -> category/baking.html"}
 
 
 def test_in_a_folder_that_is_not_cleaned_the_old_slug_redirects_and_stale_pages_are_named(blog):

@@ -111,6 +111,8 @@ class Source(NamedTuple):
     """The markup that was rendered from it, apart from white space and comments."""
     fields: str
     """Its front matter."""
+    path: str = ""
+    """Where the file lies, from the config's folder. A page with a new slug is known by this."""
 
 
 class Facts(NamedTuple):

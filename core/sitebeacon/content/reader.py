@@ -50,6 +50,7 @@ class Reader:
         self, site: str, output: Path, pages: Sequence[BuiltPage], source: str, settings: Settings
     ) -> None:
         self._site, self._output, self._pages = site, str(output), pages
+        self._config_dir = str(settings.config_dir)
         self.method = Method(
             source,
             ALGORITHM,
@@ -83,7 +84,7 @@ class Reader:
         digests, all_inputs = [each.digest for each in found], [each.inputs for each in found]
         parts = [slice(at, at + size) for at in range(0, len(pages), size)]
         tasks = [(pages[part], digests[part], all_inputs[part]) for part in parts]
-        job = functools.partial(_examine_files, self._examiner, self._output)
+        job = functools.partial(_examine_files, self._examiner, self._output, self._config_dir)
         done = 0
         for results in spread(job, tasks, workers if len(pages) >= _WORTH_WORKERS else 1):
             for number, fresh in enumerate(results, done):
@@ -199,7 +200,9 @@ def _load(output: str, page: BuiltPage) -> bytes | Facts:
     return examine.by_bytes(digest, *([] if page.kind is Kind.FILE else [problem]))
 
 
-def _examine_files(examiner: Examiner, output: str, task: _Task) -> list[Facts | str]:
+def _examine_files(
+    examiner: Examiner, output: str, config_dir: str, task: _Task
+) -> list[Facts | str]:
     """Each page's facts, or only its file's digest if the earlier facts still hold."""
     results: list[Facts | str] = []
     for page, known_digest, known_inputs in zip(*task, strict=True):
@@ -215,5 +218,14 @@ def _examine_files(examiner: Examiner, output: str, task: _Task) -> list[Facts |
                 results.append(digest)
             else:
                 facts = examiner.examine(page, data, digest, _source_of(page), parsed)
-                results.append(facts._replace(inputs=inputs))
+                if (source := facts.source) and page.source:
+                    source = source._replace(path=_digest_of_path(page.source, config_dir))
+                results.append(facts._replace(inputs=inputs, source=source))
     return results
+
+
+def _digest_of_path(file: Path | str, config_dir: str) -> str:
+    try:
+        return digest_of_text(os.path.relpath(file, config_dir).replace(os.sep, "/"))
+    except ValueError:  # Windows has no path from one drive to another.
+        return ""

@@ -98,7 +98,9 @@ def _within_site(manifest: Manifest) -> Manifest:
         host=replace(manifest.host, asked=tuple(filter(is_path, manifest.host.asked))),
         removed=removed,
         redirects={p: r for p, r in manifest.redirects.items() if is_path(p) and is_path(r.target)},
-        broken={p: b for p, b in manifest.broken.items() if is_path(p) and is_path(b.target)},
+        broken={
+            p: b for p, b in manifest.broken.items() if all(map(is_path, (p, b.target, b.closest)))
+        },
         stale=tuple(filter(is_path, manifest.stale)),
         pending={
             path: change

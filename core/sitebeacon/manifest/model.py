@@ -149,6 +149,8 @@ class Break(Struct, frozen=True, gc=False, omit_defaults=True):
     time: Moment
     target: Text | None = None
     """The path of the listed page that it should lead to."""
+    closest: Text | None = None
+    """The path of the listed page that it resembles, though too little to count as moved."""
 
 
 class Pending(Struct, frozen=True, gc=False):

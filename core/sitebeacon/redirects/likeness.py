@@ -16,7 +16,7 @@ from typing import NamedTuple, TypeVar
 from sitebeacon import urls
 from sitebeacon.content.facts import Content, part_of
 from sitebeacon.manifest.model import Record
-from sitebeacon.redirects.moves import LONG_TEXT, Arrival, is_another_listing, name_of
+from sitebeacon.redirects.moves import Arrival, is_another_listing, is_long, name_of
 
 # Two texts must share this much, by how many of the title, the name and git's history agree.
 _NEEDED = (0.75, 0.55, 0.35, 0.25)
@@ -55,7 +55,7 @@ class Text(NamedTuple):
             title_words=frozenset(_WORD.findall(content.title.lower())),
             words=frozenset(words),
             runs=frozenset(zlib.crc32(run.encode(errors="replace")) for run in runs),
-            is_long=len(content.text) >= LONG_TEXT,
+            is_long=is_long(content.text),
         )
 
     @property
@@ -82,16 +82,18 @@ class LikenessFinder:
     added: Mapping[str, Arrival]
     moves: Mapping[str, str]
     """The pairs that fingerprints have made."""
+    same_source: Mapping[str, str]
+    """The pairs that come from one source file."""
     renames: Mapping[str, str]
-    """The pairs whose sources are one file, by git's history."""
+    """The pairs whose source git takes to be renamed, which it judges by likeness too."""
     read_built: Callable[[str], Content | None]
 
     def __post_init__(self) -> None:
         self._built = functools.lru_cache(512)(lambda path: Text.of(self.read_built(path)))
 
-    def find(self, removed: Iterable[tuple[str, Content]]) -> dict[str, str]:
-        """Give the new path of each of these live pages that moved."""
-        best = {}
+    def find(self, removed: Iterable[tuple[str, Content]]) -> tuple[dict[str, str], dict[str, str]]:
+        """Give the new path of each of these live pages that moved, and of each that may have."""
+        certain, best, closest = {}, {}, {}
         claims: dict[str, dict[str, Match]] = defaultdict(dict)
         for old, content in removed:
             text = Text.of(content)
@@ -99,15 +101,20 @@ class LikenessFinder:
             for each, match in matches.items():
                 claims[each][old] = match
             new = max(matches, key=matches.__getitem__, default=None)
-            if new is not None and self._is_convincing(old, text, new):
+            if new is not None and matches[new].likeness >= _NEEDED[-1]:
+                closest[old] = new
+            if (same := self.same_source.get(old)) and matches[same].likeness >= _NEEDED[-1]:
+                certain[old] = same
+            elif new is not None and self._is_convincing(old, text, new):
                 matches |= {p: text.match(self._built(p)) for p in self._relatives_of(old, new)}
                 if _stands_out(new, matches):
                     best[old] = new
-        return {old: new for old, new in best.items() if _stands_out(old, claims[new])}
+        sole = {old: new for old, new in best.items() if _stands_out(old, claims[new])}
+        return sole | certain, closest
 
     def _candidates(self, old: str, text: Text) -> list[str]:
         votes = Counter(new for run in text.sketch for new in self._by_run.get(run, ()))
-        renamed = [self.renames[old]] if old in self.renames else []
+        renamed = [pairs[old] for pairs in (self.same_source, self.renames) if old in pairs]
         return [*renamed, *(new for new, _ in votes.most_common(_CANDIDATES))]
 
     def _is_convincing(self, old: str, text: Text, new: str) -> bool:

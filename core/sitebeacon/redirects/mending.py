@@ -24,12 +24,13 @@ def to_redirect(
     settings: Settings,
     host: HostRules | None = None,
 ) -> Snippet | None:
-    """A page that is gone is sent to the nearest page above it, for the owner to correct."""
+    """A page that is gone is sent to the new page most like it, or else to the nearest above it."""
     wanted = {}
     for each in broken:
         path = each.url.removeprefix(site)
         above = (folder + name for folder in urls.folders_of(path) for name in ("", "index.html"))
-        nearest = next((site + page for page in above if page in listed), None)
+        likeliest = [each.closest.removeprefix(site)] if each.closest else []
+        nearest = next((site + page for page in (*likeliest, *above) if page in listed), None)
         is_pattern = each.why is Why.REDIRECT_DROPPED and WILDCARD.search(path)
         if each.why not in _OWNERS_FAULTS and not is_pattern and (target := each.target or nearest):
             wanted[path] = target

@@ -16,6 +16,8 @@ class Broken(Struct, frozen=True, omit_defaults=True):
     why: Why
     target: str | None = None
     """Where the page is now, or where the redirect leads or led."""
+    closest: str | None = None
+    """For a page that is gone, the new page that it most resembles."""
 
 
 class Breakage(NamedTuple):

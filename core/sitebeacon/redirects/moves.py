@@ -5,6 +5,7 @@ A wrong pair sends visitors to the wrong page, so a page is left unpaired whenev
 
 import dataclasses
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import NamedTuple
@@ -14,10 +15,9 @@ from sitebeacon.content.facts import UNCOMPARED, Content, part_of
 from sitebeacon.manifest.model import Record
 from sitebeacon.redirects.model import Shift, by_shift
 
-LONG_TEXT = 150
-"""A text of fewer characters may be a placeholder, such as "Coming soon"."""
+_LONG_TEXT = 150
 
-# Two tags of one post have the same text, so a listing is known by its name as well.
+# Two tags of one post have the same text, so such a listing is known by its name as well.
 _LISTING = re.compile(r"(?:^|/)(?:tags?|categor(?:y|ies)|authors?|archives?|series|page)/.")
 
 
@@ -27,6 +27,7 @@ class Arrival(NamedTuple):
     fingerprint: str
     digest: str
     is_listing: bool = False
+    entries: int = 0
 
 
 class Move(NamedTuple):
@@ -36,6 +37,12 @@ class Move(NamedTuple):
 
 def name_of(path: str) -> str:
     return urls.identity(path).rpartition("/")[2].lower()
+
+
+def is_long(text: str) -> bool:
+    """Whether a text is more than a placeholder. A Chinese character says as much as a syllable."""
+    widths = (3 if unicodedata.east_asian_width(c) == "W" else 1 for c in text[:_LONG_TEXT])
+    return sum(widths) >= _LONG_TEXT
 
 
 def is_another_listing(old: str, new: str, arrival: Arrival) -> bool:
@@ -58,6 +65,8 @@ class MoveFinder:
     live: Mapping[str, Record]
     removed: Mapping[str, Record]
     added: Mapping[str, Arrival]
+    same_source: Mapping[str, str]
+    """The pairs that come from one source file."""
     read: Callable[[str], Content | None]
     """Gives the content of an added page, by the live manifest's method."""
 
@@ -96,9 +105,13 @@ class MoveFinder:
             if len(paths) > 1 and 2 * len(paths) > totals[shift.old]
         }
         respelled = {urls.identity(path): path for path in self.added}
-        for old in self.removed:
+        for old, page in self.removed.items():
             moved = (shifts[each].apply(old) for each in urls.folders_of(old) if each in shifts)
-            if (new := next(moved, old)) in self.added and self._has_same_words(old, new):
+            is_index = old.removesuffix("index.html") in shifts  # Its title is the folder's name.
+            new, renamed = next(moved, old), self.same_source.get(old)
+            if renamed and _text(self.added[renamed].fingerprint) == _text(page.fingerprint):
+                yield old, renamed
+            elif new in self.added and (is_index or self._has_same_words(old, new)):
                 yield old, new
             elif urls.identity(old) in respelled:  # To a visitor, a.html and a/ are one page.
                 yield old, respelled[urls.identity(old)]
@@ -123,11 +136,11 @@ class MoveFinder:
     def _is_convincing(
         self, old: str, new: str, content: Content, is_same: bool, copies: Counter[Hashable]
     ) -> bool:
-        if is_another_listing(old, new, self.added[new]):
-            return False
         key = _title_and_text if self._has_same_words(old, new) else _text
         is_unique = copies[key(self.removed[old].fingerprint)] == 1
-        if len(content.text) >= LONG_TEXT:
+        if is_another_listing(old, new, self.added[new]):
+            return is_unique and self.added[new].entries > 1
+        if is_long(content.text):
             return is_same or is_unique
         is_blank = not (content.text.strip() or content.media)
         return is_same and is_unique and (not is_blank or name_of(old) == name_of(new))

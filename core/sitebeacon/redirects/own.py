@@ -29,6 +29,7 @@ class OwnRedirects(NamedTuple):
     unchanged: dict[str, Record]
     """The earlier record of each page that moved now and was not edited, by its new path."""
     not_compared: set[str]
+    closest: dict[str, str]
     carried: dict[str, str]
     """The moves that get a redirect, which later builds write again."""
     written: dict[str, str]
@@ -47,6 +48,7 @@ def plan_redirects(
     known, listed = history.published_manifests, catalogue.listed
     folder = _Folder(site, catalogue, known, [old for old, _ in settings.redirects])
     moves, unchanged, not_compared = dict[str, str](), dict[str, Record](), set[str]()
+    closest: dict[str, str] = {}
     for manifest in known:
         if manifest.pages.keys() <= listed.keys() or listed.keys() <= manifest.pages.keys():
             continue
@@ -58,6 +60,7 @@ def plan_redirects(
             new: manifest.pages[old] for old, (new, same) in pairs.moves.items() if same
         } | unchanged
         not_compared |= pairs.not_compared
+        closest = pairs.closest | closest
     moves = _collapsed(
         {old: new for old, new in (_moved_earlier(known) | moves).items() if old not in listed}
     )
@@ -76,7 +79,7 @@ def plan_redirects(
     told = {*configured, *(known[0].redirects if known else ())}
     new = {old: written[old] for old in sorted(written.keys() - told)}
     return OwnRedirects(
-        moves, unchanged, not_compared - moves.keys(), carried, written, new, files, stale
+        moves, unchanged, not_compared - moves.keys(), closest, carried, written, new, files, stale
     )
 
 

@@ -21,6 +21,8 @@ class Pairs(NamedTuple):
     """This is keyed by the old path."""
     not_compared: set[str]
     """The removed pages that may have moved, but whose live copies could not be read."""
+    closest: dict[str, str]
+    """The added page that a removed one most resembles, which the owner may redirect it to."""
 
 
 @dataclasses.dataclass
@@ -39,13 +41,15 @@ class Pairing:
                 facts.fingerprint if earlier.method == reader.method else read(page).fingerprint,
                 facts.digest,
                 is_listing=page.kind is Kind.LISTING,
+                entries=len(page.entries),
             )
             for path, (page, facts) in listed.items()
             if path not in before
         }
         site = self.catalogue.site
+        same_source = renames.by_path(removed, {path: listed[path].facts for path in added})
         moves = MoveFinder(
-            site, before, removed, added, lambda p: read(listed[p].page).content
+            site, before, removed, added, same_source, lambda p: read(listed[p].page).content
         ).find()
         unread = {
             old
@@ -53,7 +57,7 @@ class Pairing:
             if old not in moves and page.fingerprint and self.needs_redirect(old)
         }
         if not unread or len(moves) == len(added):
-            return Pairs(moves, set())
+            return Pairs(moves, set(), {})
 
         def live_copies() -> Iterator[tuple[str, Content]]:
             digests = {old: removed[old].digest for old in sorted(unread)}
@@ -66,9 +70,12 @@ class Pairing:
         pairs = {old: move.path for old, move in moves.items()}
         sources = {path: Path(file) for path in added if (file := listed[path].page.source)}
         renamed = renames.by_git(earlier.build.commit, removed, sources)
-        finder = LikenessFinder(listed, before, added, pairs, renamed, self._read_built)
-        edited = finder.find(live_copies())
-        return Pairs(moves | {old: Move(new, False) for old, new in edited.items()}, unread)
+        finder = LikenessFinder(
+            listed, before, added, pairs, same_source, renamed, self._read_built
+        )
+        edited, closest = finder.find(live_copies())
+        moves |= {old: Move(new, False) for old, new in edited.items()}
+        return Pairs(moves, unread, closest)
 
     def _read_built(self, path: str) -> Content | None:
         page = self.catalogue.listed[path].page

@@ -1,6 +1,6 @@
-"""Which removed and added pages come from one source file, by git's history.
+"""Which removed and added pages come from one source file.
 
-A manifest holds no file names, so an old page is found by the digest of its source.
+A manifest holds no file names, so an old page is found by the digests of its source.
 """
 
 import io
@@ -10,8 +10,15 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from sitebeacon._support import git
-from sitebeacon.content.facts import digest_of_source
+from sitebeacon.content.facts import Facts, digest_of_source
 from sitebeacon.manifest.model import Record
+
+
+def by_path(removed: Mapping[str, Record], added: Mapping[str, Facts]) -> dict[str, str]:
+    """Give the new path of each page whose file stayed where it was, and got another slug."""
+    old_pages = _sole({path: each.source.path for path, each in removed.items() if each.source})
+    new_pages = _sole({path: each.source.path for path, each in added.items() if each.source})
+    return {old: new_pages[file] for file, old in old_pages.items() if file and file in new_pages}
 
 
 def by_git(

@@ -135,7 +135,8 @@ class _Reviewer:
             if not (path in self._removed or path in before.redirects)
         ]
         remembered = still_broken | {
-            path: Break(each.why, now, self._targets[each.target]) for path, each in broken.items()
+            path: Break(each.why, now, self._targets[each.target], self._targets[each.closest])
+            for path, each in broken.items()
         }
         were_pages = {*changes.removed, *self._removed, *own.carried}
         were_pages.update(path for path, each in before.redirects.items() if each.was_page)
@@ -185,7 +186,8 @@ class _Reviewer:
             if (route := self.router.follow(path)).end is not End.SERVED:
                 kind, target = self._destination(path)
                 why = _FAULTS[route.end] if route.target else Why(kind)
-                found[path] = Broken(site + path, why, target)
+                closest = None if target else self.own.closest.get(path)
+                found[path] = Broken(site + path, why, target, _url(site, closest))
         for path, redirect in self.before.redirects.items():
             if path in self.before.broken or (route := self._follow(path)).end is End.SERVED:
                 continue
@@ -277,6 +279,10 @@ class _Reviewer:
 
 def broken_urls(site: str, breaks: Mapping[str, Break]) -> list[Broken]:
     return [
-        Broken(site + path, each.why, None if each.target is None else site + each.target)
+        Broken(site + path, each.why, _url(site, each.target), _url(site, each.closest))
         for path, each in sorted(breaks.items())
     ]
+
+
+def _url(site: str, path: str | None) -> str | None:
+    return None if path is None else site + path
