@@ -51,6 +51,8 @@ class Collector:
         posts = (getattr(excerpt, "post", excerpt) for excerpt in excerpts or ())
         # An overridden main.html can single out the home page without the page knowing.
         has_hero = page.is_homepage and bool(config.theme.custom_dir)
+        # A page with no heading of its own is shown under its label in the menu.
+        label = {} if "<h1" in (page.content or "") else {"title": page.title}
         self._pages[page.file.dest_uri] = Page(
             file=page.file.dest_uri,
             url=page.file.url,
@@ -59,7 +61,7 @@ class Collector:
             own_template=page.meta.get("template") not in _STOCK_TEMPLATES or has_hero,
             entries=[Entry(url=post.file.url, title=str(post.title)) for post in posts],
             source=_source(page.file),
-            metadata=page.meta,
+            metadata={**label, **page.meta},
             resolve_link=functools.partial(self._url_beside, self._files, page.file),
             translation=_translation(page.file, config),
         )

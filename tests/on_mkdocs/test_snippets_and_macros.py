@@ -15,6 +15,17 @@ def test_a_word_that_moves_to_another_cell_of_a_snippet_is_sent(make):
     assert docs.publish() == {"buoys/"}
 
 
+def test_a_label_in_the_menu_counts_where_it_is_the_pages_only_heading(docs):
+    def label(text):
+        docs.configure(theme="material", nav=["index.md", {text: "a.md"}, {text + "!": "b.md"}])
+
+    docs.write("docs/a.md", "Ten euros a month.\n")
+    label("Pricing")
+    docs.establish()
+    label("Plans and billing")
+    assert docs.publish() == {"a/"}
+
+
 def test_a_date_that_ends_every_body_sends_only_the_edited_page(make):
     def end_with(sentence):
         hook = f"def on_page_markdown(markdown, **_):\n    return markdown + '\\n\\n{sentence}'\n"
