@@ -170,9 +170,11 @@ class Build:
 
     def _write(self, pages: list[BuiltPage], effort: Effort, *, had_errors: bool) -> None:
         from sitebeacon import build
+        from sitebeacon.history.state import refuse_copy
 
         job, site = self._job, self._site
         with job.log.owner_errors(), contextlib.ExitStack() as lock:
+            refuse_copy(job.settings.state_dir, site.output, (page.file for page in pages))
             self._job = job = job.with_committed_key(site.output)
             if self._survey:
                 lock.enter_context(job.state.locked())

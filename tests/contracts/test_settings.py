@@ -29,3 +29,19 @@ def test_a_setting_takes_effect(site):
     sent = site.set(exclude=["buoys*"]).establish()
     assert site.path("anchors") in sent
     assert site.path("buoys") not in sent | set(site.sitemap())
+
+
+@pytest.mark.parametrize("folder", ["state", ".hidden/state"])
+def test_a_state_dir_that_the_generator_copies_stops_the_build(site, folder):
+    sources, top = site.source.partition("/")[0], folder.partition("/")[0]
+    site.state_dir = site.root / sources / folder
+    site.set(state_dir=str(site.state_dir))
+    site.generator_settings = {
+        "pelican": {"STATIC_PATHS": [folder], "IGNORE_FILES": []},
+        "sphinx": {"html_extra_path" if "/" in folder else "html_static_path": [top]},
+    }.get(site.name, {})
+    site.build(CI=None)
+    run = site.build(status=None, CI=None, COLUMNS=500)
+    is_copied = any(site.output.rglob("report.json"))
+    assert is_copied == (site.name != "mkdocs" or folder == "state")
+    assert (run.status != 0) == ("is a copy of state_dir" in run.log) == is_copied

@@ -23,6 +23,7 @@ class Site(Project):
     def __init__(self, *arguments, **options):
         super().__init__(*arguments, **options)
         self.settings, self.footer, self.uses_plugin = {}, "Harbour Press", True
+        self.generator_settings = {}
         self.put_home()
 
     def put(self, name, title=None, body=None):
@@ -126,6 +127,7 @@ class PelicanSite(Site, Pelican):
             MENUITEMS=[(self.footer, "https://example.org/shop")],
             FILENAME_METADATA="(?P<slug>.*)",
             DIRECT_TEMPLATES=["index"],
+            **self.generator_settings,
         )
 
 
@@ -146,6 +148,7 @@ class SphinxSite(Site, Sphinx):
             sitebeacon=self.settings,
             copyright=self.footer,
             html_use_index=False,
+            **self.generator_settings,
         )
 
 

@@ -14,7 +14,7 @@ from sitebeacon import urls
 from sitebeacon._support import files
 from sitebeacon._support.clock import DAY
 from sitebeacon.content.facts import digest_of, digest_of_text
-from sitebeacon.errors import SitebeaconError
+from sitebeacon.errors import SettingsError, SitebeaconError
 from sitebeacon.history import records
 from sitebeacon.history.pending import Backlog, Deploy, Receipts, backlog_of
 from sitebeacon.history.records import ENGINES, Records, Sending, UnsentBuild
@@ -25,6 +25,7 @@ from sitebeacon.manifest.model import FILE_NAME, Build, Manifest, Pending
 _Entry = TypeVar("_Entry", Sending, UnsentBuild)
 
 REPORT = "report.json"
+_CACHE = "pages.cache"
 _LOCK_SECONDS = 900
 _KEEP_SECONDS = 7 * DAY  # A CDN may serve an old manifest for this long.
 # The files are named one by one, since the owner may keep others in the same folder.
@@ -38,6 +39,19 @@ def outside(state_dir: Path, output: Path) -> Path:
     import platformdirs
 
     return platformdirs.user_cache_path("sitebeacon") / digest_of(os.fsencode(state_dir.resolve()))
+
+
+def refuse_copy(state_dir: Path, output: Path, known_files: Iterable[str]) -> None:
+    """Stop if the generator copied `state_dir` into the site, as it does a folder of sources."""
+    # The known files leave out hidden folders, so look under each ending of the path too.
+    endings = (Path(*state_dir.parts[start:]) for start in range(1, len(state_dir.parts) + 1))
+    renamed = (Path(file).parent.parent.parent for file in known_files if file.endswith(_CACHE))
+    for copy in (output / folder for folder in (*endings, *renamed)):
+        if any(copy.glob(f"sites/*/{_CACHE}")):
+            raise SettingsError(
+                f"{copy} is a copy of state_dir, which names private pages. Delete the copy, and "
+                "move state_dir out of the folders that the generator copies into the site."
+            )
 
 
 def move(site: str, old: Path, new: Path) -> None:
@@ -66,7 +80,7 @@ class State:
         self.last_live = self._folder / "last-live.json"
         self.last_sent = self._folder / "last-sent.json"
         self.local_copies = (self.last_build, self.last_sent, self.last_live)
-        self.cache = self._folder / "pages.cache"
+        self.cache = self._folder / _CACHE
         self.report = state_dir / REPORT
 
     def save(self, path: Path, content: bytes | Iterable[bytes]) -> None:
