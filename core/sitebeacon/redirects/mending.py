@@ -22,7 +22,8 @@ def to_redirect(
     broken: Iterable[Broken],
     listed: Container[str],
     settings: Settings,
-    host: HostRules | None = None,
+    host: HostRules | None,
+    moved: Mapping[str, str],
 ) -> Snippet | None:
     """A page that is gone is sent to the new page most like it, or else to the nearest above it."""
     wanted = {}
@@ -36,7 +37,8 @@ def to_redirect(
             wanted[path] = target
     if wanted and host and (paste := lines_to_paste(host, wanted)):
         return paste
-    return for_setting(site, wanted, settings)
+    # One block has the moved pages too, since a file can name the setting only once.
+    return for_setting(site, wanted and {**wanted, **moved}, settings)
 
 
 def for_setting(site: str, wanted: Mapping[str, str], settings: Settings) -> Snippet | None:

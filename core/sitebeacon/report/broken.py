@@ -87,7 +87,11 @@ def remedy(report: RunReport) -> list[str]:
 
 
 def to_let_go(report: RunReport) -> list[str]:
-    opening = "To let a URL go instead, set 'retired' in sitebeacon's settings"
+    # Any further down, the line could land within a TOML table.
+    opening = (
+        "To let a URL go instead, replace 'retired', or add it as the first line in sitebeacon's "
+        "settings"
+    )
     if len(line := report.retired or "") > _LONGEST_LINE:
         return [f"{opening}. The line to paste is in {WHOLE_REPORT}."]
     return [f"{opening}:", line]
@@ -143,8 +147,13 @@ def with_remedy(
     """Add the lines that would mend a report's broken URLs."""
     if not (found := [*report.broken, *report.still_broken]):
         return report
+    is_told = report.broken and settings.on_broken_url != "ignore"
+    moved = {each.url.removeprefix(report.site): each.target or "" for each in report.redirected}
+    add = mending.to_redirect(report.site, found, listed, settings, host, moved if is_told else {})
+    keep = report.redirects_to_keep
     return replace(
         report,
-        redirects_to_add=mending.to_redirect(report.site, found, listed, settings, host),
+        redirects_to_add=add,
+        redirects_to_keep=None if is_told and add and keep and add.place == keep.place else keep,
         retired=mending.to_retire([each.url.removeprefix(report.site) for each in found], settings),
     )

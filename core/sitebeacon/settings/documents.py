@@ -12,6 +12,11 @@ YAML_SUFFIXES = (".yml", ".yaml")
 _DEEP_KEY = re.compile(
     r"""^[ \t\[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){100}""", re.MULTILINE
 )
+_TOML_REMEDIES = (
+    (("Invalid value",), "Text needs quotes"),
+    (("Unescaped", "Invalid hex"), "Write each backslash twice"),
+    (("Cannot declare", "Cannot overwrite"), "Merge the two"),
+)
 
 
 class Document(NamedTuple):
@@ -61,8 +66,10 @@ def _toml(file: Path, text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        problem = str(error).replace("end of document", f"line {len(text.splitlines())}")
-        raise SettingsError(f"{file} is not valid TOML: {problem}. Text needs quotes.") from None
+        problem = str(error).replace("at end of document", f"at line {len(text.splitlines())}")
+        remedies = (remedy for start, remedy in _TOML_REMEDIES if problem.startswith(start))
+        remedy = next(remedies, "Correct that line")
+        raise SettingsError(f"{file} is not valid TOML: {problem}. {remedy}.") from None
 
 
 def _yaml(file: Path, text: str) -> dict[Any, Any]:

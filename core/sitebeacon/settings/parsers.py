@@ -159,6 +159,8 @@ def redirects(value: object) -> tuple[tuple[str, str], ...]:
 
 
 def _redirect(old: object, new: object) -> tuple[str, str]:
+    if isinstance(new, list) and str(old).isidentifier():
+        raise ValueError(f"{old!r} is among its entries. Move that setting above 'redirects'")
     if not (isinstance(old, str) and isinstance(new, str)):
         raise ValueError(f"the entry for {old!r} needs two paths. Put each in quotes")
     if re.search(r"[?#\\]|/\*$|(?:^|/)\.\.(?:/|$)|\.(?:md|rst)$", old):
