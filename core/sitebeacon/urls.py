@@ -19,7 +19,7 @@ _PARTIAL_ESCAPE = re.compile(r"%.?$")
 _HOST = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _PRIVATE_SUFFIXES = (".local", ".internal", ".lan", ".home.arpa", ".test", ".invalid", ".example")
-_FILE_ENDING = re.compile(r"(?:(?:^|/)index\.html?|\.html?|/)$", re.IGNORECASE)
+_FILE_ENDING = re.compile(r"(?:(?:^|/)index(?:\.html?)?|\.html?|/)$", re.IGNORECASE)
 _HTML_ENDING = re.compile(r"\.html?$", re.IGNORECASE)
 _DOUBLED_SLASH = re.compile(r"(?<=[^:/])/{2,}")
 _INDEX_FILE = re.compile(r"(?<![^/])index\.html?$")
@@ -181,7 +181,7 @@ def without_html(url: str) -> str:
 
 
 def identity(path: str) -> str:
-    """Reduce `x`, `x/`, `x.html` and `x/index.html` to `x`, since they may be one page."""
+    """Reduce `x`, `x/`, `x.html`, `x/index` and `x/index.html` to `x`, which may be one page."""
     return _FILE_ENDING.sub("", unquote(path))
 
 

@@ -1,7 +1,9 @@
 """The site's address on Read the Docs, and taking over from sphinx-sitemap."""
 
+import pytest
 from lxml import etree
 
+from tests.support.hosts import act_as
 from tests.support.sphinx_project import Sphinx
 
 PAGES = {"index.html", "a.html"}
@@ -77,3 +79,18 @@ def test_the_home_page_is_listed_as_its_canonical_link_spells_it(make):
         """,
     )
     assert site.establish() == {"", "a.html"}
+
+
+@pytest.mark.parametrize("known_from", ["the setting", "the live site"])
+def test_a_link_to_index_takes_the_hosts_spelling(make, known_from):
+    site = make(Sphinx).pages("a", "g/index")
+    if known_from == "the setting":
+        site.configure(html_link_suffix="", sitebeacon={"host": "cloudflare"})
+    else:
+        assert site.configure(html_link_suffix="").establish() == {"index", "a", "g/index"}
+    act_as(site.host, "cloudflare")
+    assert site.establish() - {"a"} == {"", "g/"}
+    assert site.report["warnings"] == []
+    assert site.publish() == set()
+    assert set(site.sitemap()) == {"", "a", "g/"}
+    site.cli("check", site.url)

@@ -178,7 +178,7 @@ class _Guess(NamedTuple):
             mode = handling[1] if handling else ""
             slash = {"force-trailing-slash": "/", "drop-trailing-slash": ""}.get(mode, slash)
             path = form if mode == "none" else stem and stem + slash
-        elif self.provider.redirects_to_slash and not form.endswith(".html"):
+        elif self.provider.redirects_to_slash and not form.endswith((".html", "index")):
             path = stem + slash
         return spelling.ending_of(path, stem) or ""
 
@@ -186,7 +186,7 @@ class _Guess(NamedTuple):
         """The live site shows the previous vercel.json, and this build's replaces it."""
         if self.provider is not VERCEL or vercel.FILE_NAME not in self.rules.texts:
             return False
-        is_set = form.endswith(".html") or self.rules.vercel.trailing_slash is not None
+        is_set = form.endswith((".html", "index")) or self.rules.vercel.trailing_slash is not None
         return is_set and not self.rules.damaged
 
 

@@ -1,20 +1,20 @@
 """How a host spells the URL of a page: its ending, and whether it keeps capitals.
 
 A host treats all pages of one *form* alike. A form is named by an example: `page.html` and `page`
-are the file page.html, while `folder/index.html`, `folder/` and `folder` are its index file. Some
-hosts treat the home page apart, and some a name with a dot, as in `folder.1/`.
+are the file page.html, while `folder/index.html`, `folder/index`, `folder/` and `folder` are its
+index file. Some hosts treat the home page apart, and some a name with a dot, as in `folder.1/`.
 """
 
 import re
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, get_args
 
 from msgspec import Meta, Struct
 
 from sitebeacon import urls
 
-Ending = Literal["/index.html", ".html", "/", ""]
+Ending = Literal["/index.html", "/index", ".html", "/", ""]
 
-_ENDINGS: dict[str, Ending] = {"/index.html": "/index.html", ".html": ".html", "/": "/", "": ""}
+_ENDINGS: dict[str, Ending] = {ending: ending for ending in get_args(Ending)}
 _CAPITALS = re.compile(r"%[0-9A-F]{2}|([A-Z]+)")
 
 
@@ -29,7 +29,7 @@ def parts_of(path: str, file: str) -> Parts | None:
     if not (path and file.endswith(".html")):
         return None
     if file == "index.html":
-        return Parts("", "/index.html", "index.html") if path == file else None
+        return Parts("", _ENDINGS[f"/{path}"], path) if path in (file, "index") else None
     is_folder = file.endswith("/index.html")
     stem = urls.encode_file(file.removesuffix("/index.html" if is_folder else ".html"))
     ending = ending_of(path, stem)
