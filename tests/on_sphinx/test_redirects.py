@@ -30,3 +30,14 @@ def test_in_a_folder_that_is_not_cleaned_the_old_page_becomes_the_redirect(docs)
         docs.publish()
         assert visit(docs, "a.html") == ["a.html", "z.html"]
         assert docs.report["warnings"] == []
+
+
+def test_the_leftovers_of_local_builds_are_not_most_of_the_site(docs):
+    docs.establish()
+    drafts = [f"draft{number}" for number in range(9)]
+    docs.pages(*drafts).build(CI=None)
+    for name in drafts:
+        docs.delete(f"docs/{name}.rst")
+    assert docs.publish() == set()
+    assert "did not write it" in docs.left_out["draft0.html"]
+    assert docs.report["warnings"] == []

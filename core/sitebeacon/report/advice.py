@@ -120,7 +120,7 @@ def _about_coverage(catalogue: Catalogue, changes: Changes, history: History) ->
 
 
 def _unusual_left_out(catalogue: Catalogue) -> Mapping[str, LeftOut]:
-    """Hidden listings and by-products are usual. To exclude an index would exclude its folder."""
+    """Listings, by-products and leftovers are usual. Excluding an index excludes its folder."""
     left_out = catalogue.left_out
     if len(left_out) <= len(catalogue.listed):  # They cannot be most of the site.
         return left_out
@@ -129,7 +129,7 @@ def _unusual_left_out(catalogue: Catalogue) -> Mapping[str, LeftOut]:
         url: why
         for url, why in left_out.items()
         if (path := url.removeprefix(catalogue.site)) not in folders
-        if why.rule != rules.BY_PRODUCT
+        if why.rule not in (rules.BY_PRODUCT, rules.STRAY)
         if not (url in catalogue.listings or urls.looks_like_listing(path))
     }
 
