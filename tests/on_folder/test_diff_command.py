@@ -146,3 +146,11 @@ def test_a_host_that_asks_for_fewer_requests_gets_them_and_the_list_stays_short(
     assert "and 8 more" in lines[-3]
     assert lines[-1].endswith("3 unchanged, 20 not compared")
     assert len(folder.host.requests) <= 5
+
+
+def test_a_selector_that_would_spare_no_page_is_not_suggested(make):
+    site = make(Folder)
+    write_sayings(site, 0)
+    site.establish()
+    write_sayings(site, 1, prose="Little about")
+    assert diff(site, "--json").json["ignore_selectors"] is None

@@ -186,3 +186,17 @@ def test_the_summary_and_status_count_the_pages_that_were_held_back(folder):
     assert f"{folder.url}item-b.html" in folder.report["held_back"]
     folder.publish()
     assert "held back" not in folder.last.log
+
+
+def test_diff_counts_the_pages_that_were_held_back_as_the_build_does(folder):
+    write_shop(folder, 'PROSE<div class="made">Made with love</div>')
+    folder.establish()
+    write_shop(folder, 'PROSE<div class="made">Made with care</div>')
+    folder.replace("site/item-a.html", "All about", "Little about")
+    folder.build(CI=None)
+    whole = folder.cli("diff", "site", "--json").json
+    assert whole["counts"] == folder.report["counts"] | {"unknown": 0}
+    assert whole["ignore_selectors"] is None
+    shown = folder.cli("diff", "site", "item-b.html").stdout
+    assert "{+care+}" in shown
+    assert shown.endswith("0 changed, 0 removed, 1 unchanged\n")

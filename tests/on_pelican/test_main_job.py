@@ -204,3 +204,12 @@ def test_a_run_that_raises_does_not_spoil_the_next_in_the_same_process(blog):
         """,
     )
     assert blog.run("twice").log.count(" unchanged; ") == 1
+
+
+def test_diff_shows_a_new_byline_and_counts_it_as_the_build_does(blog):
+    blog.configure(AUTHOR="Ann").establish()
+    blog.configure(AUTHOR="Ann Lee").build(CI=None)
+    assert "a.html" not in blog.reasons
+    shown = blog.cli("diff", "output", "a.html").stdout
+    assert "{+Lee+}" in shown
+    assert shown.endswith("0 changed, 0 removed, 1 unchanged\n")

@@ -36,10 +36,9 @@ class Presentation(NamedTuple):
 
     def as_lines(self, clean: Callable[[str], str]) -> Iterator[str]:
         """`clean` makes a page's words safe to print."""
-        changed = [page for page in self._shown if page.change == "changed"]
-        shared = [page for page in changed if page.is_shared]
+        shared = [page for page in self._shown if page.is_shared]
         examples = shared if self.shows_unchanged else shared[:_MOST_EXAMPLES]
-        for page in [*(page for page in changed if not page.is_shared), *examples]:
+        for page in [*(page for page in self._shown if page.change == "changed"), *examples]:
             yield click.style(clean(self.site + page.path), bold=True)
             yield from _page_as_lines(page, clean)
             yield ""
@@ -57,7 +56,7 @@ class Presentation(NamedTuple):
 
     def _other_pages(self) -> Iterator[str]:
         for change in ("added", "removed", "unchanged"):
-            pages = (page for page in self._shown if page.change == change)
+            pages = (page for page in self._shown if page.change == change and not page.is_shared)
             yield from (f"{change:<9} {self.site}{page.path}" for page in pages)
         unknown = [page for page in self._shown if page.change == "unknown"]
         for page in unknown[:_MOST_LINES]:
@@ -72,7 +71,7 @@ class Presentation(NamedTuple):
     @property
     def _shown(self) -> list[PageResult]:
         pages = self.explanation.pages
-        return [page for page in pages if self.shows_unchanged or page.change != "unchanged"]
+        return [p for p in pages if self.shows_unchanged or p.is_shared or p.change != "unchanged"]
 
     def _page_as_json(self, page: PageResult) -> dict[str, object]:
         parts: dict[str, object] = dict.fromkeys(page.unseen)
@@ -97,7 +96,7 @@ class Presentation(NamedTuple):
             f"{' and '.join(selectors)} {verb} on {count(pages, 'page')}, and {share} of them "
             "differ in nothing else."
         )
-        yield f"If that is not content, put this line in {self.settings.config_file}:"
+        yield f"If that is not content, put this line at the top of {self.settings.config_file}:"
         yield ""
         yield "    " + self.settings.as_line("ignore_selectors", self._ignoring(suggestion))
         yield ""

@@ -54,7 +54,7 @@ class Search:
         affected = {path for paths in chosen.values() for path in paths}
         comparison = self.ignoring(tuple(chosen))
         silenced = sum(not comparison.differences(path, self.found[path]) for path in affected)
-        return Suggestion(tuple(chosen), len(affected), silenced)
+        return Suggestion(tuple(chosen), len(affected), silenced) if silenced else None
 
     def _candidates(self) -> list[tuple[str, list[str]]]:
         """List selectors with the pages where they differ, the commonest and innermost first."""

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from sitebeacon import urls
 from sitebeacon._support import clock
 from sitebeacon.catalogue.listing import Effort, list_pages
-from sitebeacon.content.comparison import authors_edit
+from sitebeacon.content.comparison import Parts, Revision, authors_edit, compare
 from sitebeacon.content.facts import PARTS, UNCOMPARED, differing_parts, digest_of_stream
 from sitebeacon.content.reader import Reader
 from sitebeacon.content.workers import COMMAND_WORKERS
@@ -95,12 +95,29 @@ class Explainer:
             for path, parts in suspects.items():
                 results[path] = self._result(path, parts, copy, ignoring(()))
             found = {path: page.differences for path, page in results.items() if page.differences}
-            if self.built is None or self.built.method.source == "html":
-                times = (self.live.build.time if self.live else 0, clock.now())
-                for path in ignoring(()).verdicts({p: suspects[p] for p in found}, times).held_back:
-                    results[path] = results[path]._replace(is_shared=True)
+            for path in self._not_sent({p: suspects[p] for p in found}, ignoring(())):
+                results[path] = results[path]._replace(change="unchanged", is_shared=True)
+                del found[path]
             suggestion = Search(copy, found, ignoring).suggestion()
         return Explanation([results[path] for path in named or sorted(results)], suggestion)
+
+    def _not_sent(self, differing: Mapping[str, Parts], comparison: LiveComparison) -> set[str]:
+        """Give those of the pages that a build counts as unchanged, although they differ."""
+        built, live = self.built, self.live
+        if built and live and self._is_same_method:
+            pairs = [(p, old, built.pages[p]) for p, old in live.pages.items() if p in built.pages]
+            revisions = (
+                Revision(path, old, new, new_outputs=old.new_outputs)
+                for path, old, new in pairs
+                if old.digest != new.digest
+            )
+            site, times = (old for _, old, _ in pairs), (live.build.time, built.build.time)
+            if all(self._fingerprinted_parts(path) is not None for path in differing):
+                return differing.keys() - compare(revisions, site, times).changed.keys()
+        if built and built.method.source != "html":
+            return set()
+        times = (live.build.time if live else 0, clock.now())
+        return comparison.verdicts(differing, times).held_back
 
     @functools.cached_property
     def _listed(self) -> dict[str, BuiltPage]:
