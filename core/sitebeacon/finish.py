@@ -50,7 +50,9 @@ def finish(written: Written) -> RunReport:
         _keep(written)  # This comes before sending, in case the process dies there.
     delivery, failures = _deliver(written)
     manifest = _record(written, delivery, failures)
-    log.warn_all([*advice.about_failures(manifest), *delivery.warnings()])
+    log.warn_all(advice.about_failures(manifest))
+    if not (plan.sends_after_push or (job.notes and plan.mode is Mode.AFTER_DEPLOY)):
+        log.warn_all(delivery.warnings())  # Otherwise this run gives them when it sends.
     report = _report(written, delivery, manifest.build.failures)
     _leave_note(written)
     sends_later = plan.sends_after_push or (job.notes and delivery.changes)

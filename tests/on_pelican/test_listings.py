@@ -44,3 +44,12 @@ def test_date_archives_that_are_noindex_draw_no_warning(blog):
     blog.configure(THEME_TEMPLATES_OVERRIDES=["templates"], **archives).build()
     assert sum("noindex" in why for why in blog.left_out.values()) > len(blog.sitemap())
     assert blog.report["warnings"] == []
+
+
+def test_publish_says_once_why_a_removal_is_held(blog):
+    blog.establish()
+    blog.post("b", date="2026-13-45")
+    run = blog.cli("publish", "--", "sh", "-c", f"pelican && cp -r output/. {blog.host.root}")
+    assert run.log.count("by accident") == 1
+    assert "1 removal held back" in blog.report["warnings"][-1]
+    assert "b.html" not in blog.sent()

@@ -171,10 +171,7 @@ def summarise(
 ) -> str:
     """Give the log's one line. `statuses` are the engine's answers to the batches that it took."""
     results = Counter((row.fate, row.why) for row in rows if row.fate != Outcome.SENT)
-    clauses = [
-        f"{n} {why}" if fate == Outcome.HANDED_OVER else f"{n} {in_plain_words(fate)}: {why}"
-        for (fate, why), n in results.items()
-    ]
+    clauses = [f"{number} {_in_summary(*result)}" for result, number in results.items()]
     if sent := [row for row in rows if row.fate == Outcome.SENT]:
         clause = f"{len(sent)} sent ({', '.join(map(str, sorted(set(statuses))))})"
         if earlier := sum(row.is_earlier for row in sent):
@@ -187,6 +184,12 @@ def summarise(
         clauses[0] = f"nothing sent, {clauses[0]}"
     tally = ", ".join(f"{number} {kind}" for kind, number in counts.items())
     return "; ".join(filter(None, (tally, *clauses)))
+
+
+def _in_summary(fate: str, why: str) -> str:
+    if (fate, why) in HOLDS.values():  # A warning gives the reason.
+        return fate
+    return why if fate == Outcome.HANDED_OVER else f"{in_plain_words(fate)}: {why}"
 
 
 def about_held_back(report: RunReport) -> list[str]:

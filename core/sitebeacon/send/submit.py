@@ -246,11 +246,10 @@ class Submission:
         findings = stored or RunReport(site=job.site)
         if build:
             findings = replace(findings, build=build.id, failures_in_a_row=build.failures)
-        if not self.request.dry_run:
-            job.log.warn_all(delivery.warnings())
-            if delivery.failure and not self._is_vetoed:
-                replay = job.log.clean(self._replay())
-                job.log.warn(self.advice())
+        job.log.warn_all(delivery.warnings())
+        if delivery.failure and not (self._is_vetoed or self.request.dry_run):
+            replay = job.log.clean(self._replay())
+            job.log.warn(self.advice())
         destinations = manifest.destinations if manifest else None
         report = delivery.report(
             replace(findings, replay=replay), job.log, destinations=destinations
