@@ -257,3 +257,18 @@ def test_check_finds_what_the_host_does_with_removed_urls(folder):
         "redirect-ignored": "/ignored.html should redirect, but answers 404",
         "url-broken": "/gone.html stopped working on 2026-12-26",
     }
+
+
+def test_the_lines_to_paste_show_letters_and_hide_no_character(folder):
+    names = ["日本", "é\u202eb", "a%41", "a\x7f"]
+    folder.pages(*names).establish()
+    for name in names:
+        folder.delete(f"site/{name}.html")
+    log = folder.build(CI=None).log
+    redirects = "\n".join(folder.report["redirects_to_add"]["lines"])
+    for lines in (log.partition("sitebeacon's settings:\n")[2].splitlines()[0], redirects):
+        assert lines in log
+        for shown in ("日本", "é%E2%80%AEb", "a%2541", "a%7F"):
+            assert f'{shown}.html"' in lines
+        folder.write("sitebeacon.toml", lines)
+        folder.build(CI=None, SITEBEACON_ON_BROKEN_URL="fail")

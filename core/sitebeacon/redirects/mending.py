@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Container, Iterable, Mapping, Sequence
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from sitebeacon import urls
 from sitebeacon.hosts.paste import Snippet, lines_to_paste
@@ -14,6 +14,7 @@ from sitebeacon.redirects.model import Broken
 from sitebeacon.settings import Settings
 
 _GLOB_SIGN = re.compile(r"[\\*?\[\]]")
+_NON_ASCII = re.compile(r"(?:%[89A-F][0-9A-F])+")
 _OWNERS_FAULTS = (Why.REDIRECT_TO_NOWHERE, Why.REDIRECT_LOOP)
 
 
@@ -48,7 +49,8 @@ def for_setting(site: str, wanted: Mapping[str, str], settings: Settings) -> Sni
 
     def typed(url: str) -> str:
         path = url.removeprefix(site)
-        return _quoted(path if path == url or (path and ":" not in path) else f"./{path}")
+        link = path if path == url or (path and ":" not in path) else f"./{path}"
+        return _quoted(_NON_ASCII.sub(lambda found: _readable(found[0]), link))
 
     name, language = settings.config_file, settings.config_language
     form = {"yaml": "  {}: {}", "toml": "{} = {}", "python": "    {}: {},"}[language]
@@ -65,8 +67,16 @@ def for_setting(site: str, wanted: Mapping[str, str], settings: Settings) -> Sni
 
 def to_retire(paths: Sequence[str], settings: Settings) -> str:
     """Give the whole `retired` setting, with these paths added as patterns."""
-    patterns = ["/" + (_GLOB_SIGN.sub(r"\\\g<0>", unquote(path)) or "index.html") for path in paths]
+    patterns = ["/" + (_GLOB_SIGN.sub(r"\\\g<0>", _readable(p)) or "index.html") for p in paths]
     return settings.as_line("retired", [*settings.retired, *patterns])
+
+
+def _readable(encoded: str) -> str:
+    """Decode all but what an owner could not see, or what would be decoded a second time."""
+    return "".join(
+        sign if sign.isprintable() and sign != "%" else quote(sign, errors="surrogateescape")
+        for sign in unquote(encoded, errors="surrogateescape")
+    )
 
 
 def _quoted(text: str) -> str:
