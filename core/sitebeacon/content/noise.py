@@ -32,6 +32,7 @@ _THEME_ROLES = {"navigation", "banner", "contentinfo", "search"}
 _PERMALINK_SIGNS = {"¶", "#", "§", "🔗", "⚓", "⚓︎", "\u200b", "\uf0c1"}
 _LANDMARKS = ("aside", "dialog", "header", "footer", "nav")
 _BOXES = (*_LANDMARKS, "div", "section", "ul", "ol", "dl", "form", "p")
+_PROSE = ("div", "p", "aside", "ul", "ol", "dl", "table", "figure", "blockquote", "pre", "details")
 _CIPHERTEXT = re.compile(r"\s*[\w+/=;]{40,}\s*", re.ASCII)
 _DOWNLOAD = re.compile(
     r"\.(?:zip|t?gz|bz2|xz|zst|7z|whl|jar|deb|rpm|dmg|pkg|exe|msi|apk|iso|pdf|epub|mp[34])(?:[?#]|$)",
@@ -202,7 +203,7 @@ def sort_tags(body: Element) -> None:
 
 
 def _strip_around(main: Element, body: Element, site: str) -> None:
-    """Outside the main region only a hero, a section or a notice counts."""
+    """Outside the main region, only a box with words of its own counts."""
     inner = main
     for outer in main.iterancestors():
         outer.text = None
@@ -220,7 +221,12 @@ def _is_feature(box: Element, site: str) -> bool:
         return True
     if holds(box, "h1") or (holds(box, "h2", "h3") and holds(box, "p") and not is_menu(box, site)):
         return True
-    return box.tag in ("div", "p") and not holds(box, "a", "button", "input", "nav")
+    if box.tag not in _PROSE or holds(box, "input", "nav"):
+        return False
+    if not (controls := list(box.iter("a", "button"))):
+        return True
+    is_frame = is_header_or_footer(box) or holds(box, "header", "footer")
+    return not is_frame and bool(2 * sum(map(length_of, controls)) < length_of(box))
 
 
 def _is_themes(box: Element, site: str) -> bool:
