@@ -174,6 +174,7 @@ def test_a_config_can_mark_a_page_noindex(folder, file, text):
             "netlify.toml",
             '[[headers]]\nfor = "/a"\n[headers.values]\nBasic-Auth = "a:b"\n[build]\na = b',
         ),
+        ("netlify.toml", '[[headers]]\nfor = "/a\n[headers.values]\nBasic-Auth = "a:b"'),
     ],
 )
 def test_a_slip_in_a_rule_file_publishes_no_page_behind_a_password(folder, file, text):

@@ -1,6 +1,5 @@
 """This reads the redirects and headers in netlify.toml."""
 
-import contextlib
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,6 +14,8 @@ from sitebeacon.settings.documents import Document
 FILE_NAME = "netlify.toml"
 
 _HEADING = re.compile(r"^(?=[ \t]*+\[(?!headers\.|redirects\.))", re.MULTILINE)
+_PRIVATE = re.compile(r"basic-auth|\brole\b|noindex", re.IGNORECASE)
+_SOURCE = re.compile(r"""\b(?:for|from)[ \t=:"']++([^\s"']+)""")
 _OLD_NAMES = {"origin": "from", "destination": "to", "params": "query", "parameters": "query"}
 
 
@@ -23,14 +24,18 @@ def read(text: str, site: str, found: Found) -> None:
         _read(text, site, found)
     except SettingsError as error:
         found.damaged.append(f"{error} Until it is corrected, its redirects do not count")
-        # A slip in one table must not publish the pages that another keeps private.
+        # A slip must not publish the pages that the file is meant to keep private.
         number = 1
         for table in _HEADING.split(text):
-            with contextlib.suppress(SettingsError):
-                _read(table, site, part := Found())
-                line = Line(FILE_NAME, number)
-                found.logins += [(path, line) for path, _ in part.logins]
-                found.noindex += [(pieces, line) for pieces, _ in part.noindex]
+            line, part = Line(FILE_NAME, number), Found()
+            try:
+                _read(table, site, part)
+            except SettingsError:
+                for source in _SOURCE.findall(table) if _PRIVATE.search(table) else ():
+                    with part.reading(line):
+                        redirects.add_login(source, line, site, part)
+            found.logins += [(path, line) for path, _ in part.logins]
+            found.noindex += [(pieces, line) for pieces, _ in part.noindex]
             number += table.count("\n")
 
 
