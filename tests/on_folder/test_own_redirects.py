@@ -93,6 +93,7 @@ def test_the_setting_takes_chains_fragments_and_other_sites(site):
         (["%2e%2e/x=a.html"], "outside"),
         (["https://x.example/x=a.html"], "outside"),
         (["old.md=a.html"], "'old.md' is not the URL path"),
+        (["x%00/=a.html"], "is not the URL path"),
         (["x/=../a.html"], "leads outside the site"),
         (["x/=javascript:alert(1)"], "neither a path in the site nor an http"),
         (["x/"], "expected a mapping"),

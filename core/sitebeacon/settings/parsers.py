@@ -163,7 +163,7 @@ def _redirect(old: object, new: object) -> tuple[str, str]:
         raise ValueError(f"{old!r} is among its entries. Move that setting above 'redirects'")
     if not (isinstance(old, str) and isinstance(new, str)):
         raise ValueError(f"the entry for {old!r} needs two paths. Put each in quotes")
-    if re.search(r"[?#\\]|/\*$|(?:^|/)\.\.(?:/|$)|\.(?:md|rst)$", old):
+    if re.search(r"[?#\\\0]|%00|/\*$|(?:^|/)\.\.(?:/|$)|\.(?:md|rst)$", old):
         raise ValueError(
             f"{old!r} is not the URL path of one page within the site, such as guide/old/"
         )
