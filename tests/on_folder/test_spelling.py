@@ -8,6 +8,7 @@ import pytest
 from tests.support.host_tools import request
 from tests.support.hosts import act_as
 from tests.support.projects import document
+from tests.support.removals import broken, visit
 from tests.support.servers import Reply, hang_up
 
 PLAIN = {"", "a.html", "b.html", "c/", "Data.html"}
@@ -175,6 +176,66 @@ def test_this_builds_vercel_json_outranks_the_live_one(site):
     assert site.sitemap().keys() == PLAIN ^ {"c", "c/"}
 
 
+@pytest.mark.parametrize("config", ["{}", None], ids=["emptied", "deleted"])
+def test_urls_that_vercel_stops_serving_are_redirected(folder, config):
+    folder.write("vercel.json", '{"cleanUrls": true}')
+    dates = on(folder, "vercel-clean").lastmods
+    folder.write("vercel.json", config) if config else folder.delete("vercel.json")
+    folder.publish()
+    act_as(folder.host, "vercel")
+    for _ in range(2):
+        assert folder.lastmods == {"": dates[""], "a.html": dates["a"], "b.html": dates["b"]}
+        assert (visit(folder, "a"), folder.report["warnings"]) == (["a", "a.html"], [])
+        assert folder.publish() == set()
+
+
+@pytest.mark.parametrize(
+    ("host", "config", "new"),
+    [
+        ("vercel-clean", '{"cleanUrls": true}', "d"),
+        ("vercel-slash", '{"cleanUrls": true, "trailingSlash": true}', "d/"),
+    ],
+)
+def test_a_redirect_lies_where_vercel_sends_the_old_url(folder, host, config, new):
+    on(folder, "vercel")
+    (folder.output / "b.html").rename(folder.output / "d.html")
+    folder.publish()
+    folder.write("vercel.json", config)
+    folder.publish("--redirects=old.html=a")
+    act_as(folder.host, host)
+    assert folder.report["warnings"] == []
+    assert visit(folder, "b.html")[-1] == new
+    assert visit(folder, "old.html")[-1] == new.replace("d", "a")
+
+
+def test_a_rule_that_the_hosts_spelling_leads_back_is_a_loop(folder):
+    on(folder, "cloudflare").write("site/_redirects", "/a /a.html 301")
+    folder.build()
+    assert broken(folder) == {"a": "redirect loop -> a.html"}
+
+
+def test_a_page_that_is_left_out_in_its_new_spelling_is_not_stale(folder):
+    folder.establish()
+    act_as(folder.host, "cloudflare")
+    folder.write("site/_headers", "/a\n  X-Robots-Tag: noindex")
+    assert folder.publish() == {"a.html", "b"}
+    assert folder.report["warnings"] == []
+
+
+def test_check_accepts_a_page_that_moved_unchanged_into_its_own_folder(folder):
+    on(folder, "github").write("site/a/index.html", folder.read("site/a.html"))
+    folder.delete("site/a.html")
+    folder.publish()
+    assert "0 faults" in folder.cli("check", folder.url).stdout
+
+
+def test_a_first_build_does_not_ask_about_a_private_page(folder):
+    folder.pages("secret/index").write("site/_headers", "/secret/*\n  Basic-Auth: a:b")
+    folder.build()
+    assert asked(folder)
+    assert not [path for path in asked(folder) if "secret" in path]
+
+
 def test_a_folder_that_its_generator_spells_without_a_slash(folder):
     folder.page("c/index.html", head=f'<link rel="canonical" href="{folder.url}c">')
     assert "c" in on(folder, "vercel").sitemap()
@@ -182,14 +243,14 @@ def test_a_folder_that_its_generator_spells_without_a_slash(folder):
     assert folder.publish() == {"c/"}
 
 
-@pytest.mark.parametrize(("host", "broken"), [("cloudflare", 0), ("netlify", 0), ("github", 1)])
-def test_a_folder_that_becomes_a_file_is_broken_unless_the_host_redirects(site, host, broken):
+@pytest.mark.parametrize(("host", "lost"), [("cloudflare", 0), ("netlify", 0), ("github", 1)])
+def test_a_folder_that_becomes_a_file_is_broken_unless_the_host_redirects(site, host, lost):
     on(site, host).write("site/c.html", site.read("site/c/index.html"))
     site.delete("site/c/index.html")
     site.build(SITEBEACON_REDIRECT_MOVES="false")
-    assert len(site.report["broken"]) == broken
+    assert len(site.report["broken"]) == lost
     site.deploy()
-    assert request(site.url + "c/")[0] // 100 == (4 if broken else 3)
+    assert request(site.url + "c/")[0] // 100 == (4 if lost else 3)
 
 
 def test_a_file_that_becomes_a_folder_does_not_respell_the_other_folders(site):

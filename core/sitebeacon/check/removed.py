@@ -61,7 +61,13 @@ def _judge(url: str, path: str, visit: _Visit, manifest: Manifest, findings: Fin
         # An excluded page is meant to stay, and only `destinations` says which pages those are.
         removal, destination = manifest.removed.get(path), manifest.destinations.get(path)
         should_be_gone = destination and destination.kind is not RemovalKind.UNLISTED
-        if removal and should_be_gone and as_built(reply.body, removal.record.digest):
+        is_listed = reply.url.removeprefix(manifest.site) in manifest.pages
+        if (
+            removal
+            and should_be_gone
+            and not is_listed
+            and as_built(reply.body, removal.record.digest)
+        ):
             message = f"{url} was removed, but still answers 200 with its old page"
             findings.add("removed-still-served", message)
 

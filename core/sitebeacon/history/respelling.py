@@ -21,7 +21,8 @@ T = TypeVar("T")
 
 
 def in_new_spelling(history: History, catalogue: Catalogue) -> History:
-    renames = Renames(catalogue.site, catalogue.listed, lambda p: catalogue.listed[p].page)
+    listed, needs_html = catalogue.listed, catalogue.host_rules.provider.needs_html
+    renames = Renames(catalogue.site, listed, lambda path: listed[path].page, needs_html)
     builds = [_build(each, renames) for each in history.builds]
     pairs = zip(history.builds, builds, strict=True)
     live = next((new.manifest for old, new in pairs if old.manifest is history.live), None)
@@ -40,6 +41,7 @@ class Renames:
     site: str
     listed: Collection[str]
     page_at: Callable[[str], BuiltPage]
+    needs_html: bool = False
 
     def of(self, paths: Collection[str], spelling: Spelling) -> dict[str, str]:
         """Give the new path for each earlier one that named the same file in another way."""
@@ -49,7 +51,9 @@ class Renames:
                 page = self.page_at(new)
                 own = page.url.removeprefix(self.site)
                 is_same = urls.leads_to(old, page.file) or old == spelling.of(own, page.file)
-                if is_same and new not in paths:
+                # A spelling that stops working needs a redirect, so the page counts as moved.
+                breaks = self.needs_html and new == f"{old.rstrip('/')}.html"
+                if is_same and not breaks and new not in paths:
                     old_paths[new] = old
         return {old: new for new, old in old_paths.items()}
 

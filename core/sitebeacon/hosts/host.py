@@ -57,6 +57,10 @@ def find(
     site: Site, settings: Settings, pages: Mapping[str, str], earlier: Earlier, asker: Asker
 ) -> Host:
     """`pages` has the file of each path, as the generator spells it."""
+    texts = rules.read_files(site.output)
+    if texts and not earlier.paths:  # No page is known to be public yet.
+        is_private = HostRules(site.url, UNKNOWN, texts).is_private
+        pages = {path: file for path, file in pages.items() if not is_private(path)}
     samples = _samples(site.output, pages, earlier)
     asked = [*dict.fromkeys(each[0].path for each in samples.values() if each)] or [""]
     asker.start(asked)
@@ -66,7 +70,7 @@ def find(
     named = providers.BY_NAME.get(settings.host) or providers.named_by_domain(site.url) or seen
     named = named or providers.named_by_variables(site.url, os.environ)
     provider = named or providers.named_by_files(folders)
-    host_rules = HostRules(site.url, provider, rules.read_files(site.output))
+    host_rules = HostRules(site.url, provider, texts)
 
     # A config file may be left from an earlier host, or be for previews alone.
     is_live = (reply := asker.reply(asked[0])) and (reply.status == 200 or reply.is_redirect)
@@ -97,12 +101,15 @@ def find(
         if settings.strip_html is False and form.endswith(".html"):
             continue
         endings[form] = (
-            guess.ending(form) if guess.is_certain(form) else answer(form, _ending, ending)
+            guess.ending(form)
+            if guess.is_certain(form, earlier.record)
+            else answer(form, _ending, ending)
         )
     lower_case = None
     if expected.lower_case is not None:
         lower_case = answer(_CAPITALS, _is_lowered, expected.lower_case)
-    record = HostRecord(seen.name if seen else "", Spelling(endings, lower_case), tuple(asked))
+    found = Spelling(endings, lower_case)
+    record = HostRecord(seen.name if seen else "", found, tuple(asked), guess.has_config)
     return Host(host_rules, record)
 
 
@@ -182,9 +189,13 @@ class _Guess(NamedTuple):
             path = stem + slash
         return spelling.ending_of(path, stem) or ""
 
-    def is_certain(self, form: str) -> bool:
+    @property
+    def has_config(self) -> bool:
+        return self.provider is VERCEL and vercel.FILE_NAME in self.rules.texts
+
+    def is_certain(self, form: str, before: HostRecord) -> bool:
         """The live site shows the previous vercel.json, and this build's replaces it."""
-        if self.provider is not VERCEL or vercel.FILE_NAME not in self.rules.texts:
+        if not (self.has_config or (self.provider is VERCEL and before.has_config)):
             return False
         is_set = form.endswith((".html", "index")) or self.rules.vercel.trailing_slash is not None
         return is_set and not self.rules.damaged

@@ -48,6 +48,8 @@ class Provider(NamedTuple):
     """Whether it redirects `folder` to `folder/`, where it leaves `.html` alone."""
     finds_page: tuple[str, ...] = ()
     """With no file at a URL with one of these endings, it redirects to the page of that name."""
+    needs_html: bool = False
+    """Whether x.html is missing at `x`, unless the host is told to strip the ending."""
 
 
 UNKNOWN = Provider(
@@ -78,7 +80,9 @@ WORKERS = CLOUDFLARE._replace(
     files=(),
     finds_page=("/", ".html", "/index.html"),
 )
-VERCEL = Provider("vercel", ".vercel.app", "x-vercel-id", "vercel", files=("vercel.json",))
+VERCEL = Provider(
+    "vercel", ".vercel.app", "x-vercel-id", "vercel", files=("vercel.json",), needs_html=True
+)
 GITLAB = Provider("gitlab", ".gitlab.io", dialects=(GITLAB_DIALECT,), redirects_to_slash=True)
 GITHUB = Provider(
     "github", ".github.io", "x-github-request-id", "github.com", redirects_to_slash=True

@@ -78,3 +78,5 @@ class HostRecord(Struct, frozen=True, omit_defaults=True):
     spelling: Spelling = Spelling()
     asked: Annotated[tuple[str, ...], Meta(max_length=20)] = ()
     """The next build asks about these pages again while its generator works."""
+    has_config: bool = False
+    """Whether the build had a vercel.json, so that the next one notices if it has gone."""

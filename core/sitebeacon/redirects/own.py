@@ -15,7 +15,7 @@ from sitebeacon.history.model import History
 from sitebeacon.key import reveals_key
 from sitebeacon.live.live_pages import LivePages
 from sitebeacon.manifest.model import Manifest, Record, RemovalKind
-from sitebeacon.pages.model import Kind, Site
+from sitebeacon.pages.model import Kind, LeftOut, Site
 from sitebeacon.redirects import stubs
 from sitebeacon.redirects.routes import End, Route, Router, without_tail
 from sitebeacon.settings import Settings
@@ -142,7 +142,7 @@ class _Folder:
         self.former_paths = {path for path in named if path not in listed}
         paths = self.former_paths | {urls.encode(old).lstrip("/") for old in self.configured}
         on_disk = Router(output, host, listed)
-        files = {path: file for path in paths if (file := on_disk.file_of(path))}
+        files = {p: file for p in paths if (file := on_disk.file_of(host.vercel.respell(p)))}
         self.our_stubs: dict[str, str | None] = {
             file: None for file in files.values() if stubs.is_ours(output / file)
         }
@@ -151,7 +151,11 @@ class _Folder:
         self.stale = {path: files[path] for path in were_pages if self._is_stale(path, files[path])}
 
     def needs_redirect(self, path: str) -> bool:
-        return path in self.stale or self.router.follow(path) == Route(End.MISSING)
+        return path in self.stale or self._follow(path) == Route(End.MISSING)
+
+    def _follow(self, path: str) -> Route:
+        """Vercel's own redirect to another spelling comes first, and leads to no other page."""
+        return self.router.follow(self.catalogue.host_rules.vercel.respell(path))
 
     def free_file_for(self, path: str) -> str | None:
         """Give the file for a stub, unless a page, a file or the owner's redirect is in the way."""
@@ -159,7 +163,7 @@ class _Folder:
             return self.stale[path] if self._is_unchanged(path) else None
         if not self.needs_redirect(path):
             return None
-        file = unquote(path, errors="surrogateescape")
+        file = unquote(self.catalogue.host_rules.vercel.respell(path), errors="surrogateescape")
         if not file or file.endswith("/"):
             file += "index.html"
         elif Kind.of_file(file) is Kind.FILE:
@@ -177,14 +181,15 @@ class _Folder:
 
     def _is_stale(self, path: str, file: str) -> bool:
         """Whether the generator did not write the file that serves a removed page."""
-        why = self.catalogue.left_out.get(self.site.url + path)
+        url = self.site.url + path  # It may be left out under the host's spelling.
+        why = self.catalogue.left_out.get(url) or self._left_out.get(urls.identity(url))
         if (
             (why and why.rule != rules.STRAY)
             or file in self.our_stubs
             or file in self._listed_files
         ):
             return False
-        return self.router.follow(path) == Route(End.SERVED)
+        return self._follow(path) == Route(End.SERVED)
 
     def _is_unchanged(self, path: str) -> bool:
         with (self.site.output / self.stale[path]).open("rb") as stream:
@@ -192,6 +197,10 @@ class _Folder:
         records = [each.pages.get(path) for each in self.known]
         records += [each.removed[path].record for each in self.known if path in each.removed]
         return any(record and record.digest == digest for record in records)
+
+    @functools.cached_property
+    def _left_out(self) -> dict[str, LeftOut]:
+        return {urls.identity(url): why for url, why in self.catalogue.left_out.items()}
 
     @functools.cached_property
     def _listed_files(self) -> set[str]:

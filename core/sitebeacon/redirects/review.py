@@ -73,7 +73,9 @@ def review_redirects(
     live_pages: LivePages,
     now: int,
 ) -> Review:
-    router = Router(site.output, catalogue.host_rules, catalogue.listed, own.files)
+    router = Router(
+        site.output, catalogue.host_rules, catalogue.listed, own.files, catalogue.host.spelling
+    )
     if before := _before(history, catalogue, router, live_pages):
         removed = [path for path in before.removed if not reveals_key(site.output, settings, path)]
         before = before._replace(removed=removed)

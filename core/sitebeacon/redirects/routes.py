@@ -10,9 +10,9 @@ from urllib.parse import unquote
 
 from sitebeacon import limits, urls
 from sitebeacon.hosts.patterns import WILDCARD
-from sitebeacon.hosts.providers import NETLIFY, VERCEL
+from sitebeacon.hosts.providers import NETLIFY
 from sitebeacon.hosts.rules import HostRules
-from sitebeacon.hosts.spelling import in_lower_case
+from sitebeacon.hosts.spelling import Spelling, in_lower_case
 from sitebeacon.pages.model import Kind
 from sitebeacon.redirects import stubs
 
@@ -45,9 +45,10 @@ class Router:
         host: HostRules,
         listed: Container[str],
         overlay: Mapping[str, str | None] = {},
+        spelling: Spelling | None = None,
     ) -> None:
         """`overlay` has the target of each stub that is yet to be written, or None to delete it."""
-        self._overlay = overlay
+        self._overlay, self._spelling = overlay, spelling or Spelling()
         self._output, self._host, self._listed = output, host, listed
         self._site = host.site
         self._step = functools.cache(self._next)
@@ -100,7 +101,9 @@ class Router:
             if not is_pattern:
                 return End.MISSING
         if file:
-            return self.stub_target(file) or End.SERVED
+            # A rule that leads to a spelling which the host redirects may be led back by it.
+            served = self._spelling.of(path, file) if is_redirected else path
+            return self.stub_target(file) or (End.SERVED if served == path else self._site + served)
         if is_pattern and (wildcard := WILDCARD.search(path)):
             folder = unquote(path[: wildcard.start()].rpartition("/")[0])
             return End.SERVED if os.path.isdir(self._output / folder) else End.MISSING
@@ -112,9 +115,9 @@ class Router:
         if name.startswith("/") or ".." in name.split("/"):
             return None
         files = urls.files_at(name)
+        if self._host.provider.needs_html and not self._host.vercel.clean_urls:
+            files = [file for file in files if file != f"{name}.html"]
         found = next(filter(self._exists, files), None)
-        if self._host.provider is VERCEL and not self._host.vercel.clean_urls:
-            return None if found == f"{name}.html" else found
         if found is None and self._host.vercel.clean_urls and name.endswith("/"):
             return self.file_of(path.removesuffix("/"))
         if found is None and self._host.provider is NETLIFY:
