@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.mike_project import Mike
+from tests.support.servers import Reply
 
 
 def within(folder, *paths):
@@ -90,3 +91,20 @@ def test_a_move_that_is_not_sent_gives_a_command_that_sends_it(docs):
     docs.git("push", "-q", "origin", "gh-pages")
     docs.cli(*replay)
     assert docs.sent() >= within("latest", "a/", "new/", "old/")
+
+
+@pytest.mark.parametrize("fails", [True, False])
+def test_what_an_alias_changes_goes_with_the_next_release_unless_it_was_sent(docs, fails):
+    docs.prepare(canonical_version="latest")
+    docs.keeps_state = True
+    docs.publish("deploy", "1.0", "latest")
+    second_release(docs)
+    docs.publish("deploy", "2.0")
+    working, changes = docs.engine.reply, within("latest", "a/", "new/", "old/")
+    if fails:
+        docs.engine.reply = Reply(403)
+    sent = docs.publish("alias", "-u", "2.0", "latest", status=int(fails))
+    assert sent == (set() if fails else changes)
+    docs.engine.reply = working
+    assert docs.publish("deploy", "-u", "2.1", "latest") == (changes if fails else set())
+    assert docs.publish("deploy", "-u", "2.2", "latest") == set()

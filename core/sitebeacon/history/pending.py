@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from sitebeacon.manifest.model import Event, Manifest, Mode, Pending, PendingState
+from sitebeacon.manifest.model import Change, Event, Manifest, Mode, Pending, PendingState
 
 
 class Deploy(enum.Enum):
@@ -29,6 +29,8 @@ class Receipts:
     unconfirmed: Mapping[str, Collection[str]] = dataclasses.field(default_factory=dict)
     responsible_for: Collection[str] = ()
     """The builds whose changes this machine sends, so that no receipt here means not sent."""
+    replaced: Mapping[str, int] = dataclasses.field(default_factory=dict)
+    """When each page changed in a deploy that built nothing, which no manifest can record."""
 
 
 class Backlog(NamedTuple):
@@ -55,7 +57,8 @@ def backlog_of(manifest: Manifest, deploy: Deploy, receipts: Receipts) -> Backlo
         return not is_void and path in kind.get(event.build, ())
 
     backlog = Backlog({}, {})
-    for path, change in (_left_by_earlier_builds(manifest, receipts) | manifest.pending).items():
+    unlisted = _left_by_earlier_builds(manifest, receipts) | _replaced(manifest, receipts)
+    for path, change in (unlisted | manifest.pending).items():
         if has_receipt(receipts.accepted, path, change.event):
             continue
         is_unconfirmed = has_receipt(receipts.unconfirmed, path, change.event)
@@ -63,6 +66,16 @@ def backlog_of(manifest: Manifest, deploy: Deploy, receipts: Receipts) -> Backlo
         group = backlog.handed_over if is_handed_over else backlog.pending
         group[path] = replace(change, state=PendingState.UNCONFIRMED) if is_unconfirmed else change
     return backlog
+
+
+def _replaced(manifest: Manifest, receipts: Receipts) -> dict[str, Pending]:
+    kinds = ((manifest.pages, Change.CHANGED), (manifest.removed, Change.REMOVED))
+    return {
+        path: Pending(Event(change, (), time, manifest.build.id), time)
+        for path, time in receipts.replaced.items()
+        for pages, change in kinds
+        if path in pages
+    }
 
 
 def _left_by_earlier_builds(manifest: Manifest, receipts: Receipts) -> dict[str, Pending]:

@@ -33,6 +33,8 @@ class Sending(msgspec.Struct, omit_defaults=True):
     """Whether this machine began to send after the build's deploy."""
     accepted: list[str] = []
     unconfirmed: list[str] = []
+    replaced: list[str] = []
+    """The pages that changed when this build took another's place, as with `mike alias`."""
 
 
 class Records(msgspec.Struct):

@@ -155,6 +155,13 @@ class State:
         with self._changing() as held:
             held.sending(self._endpoint, build, int(time.time())).has_begun = True
 
+    def record_replacement(self, build: str, paths: Collection[str]) -> None:
+        """Note the pages that change as an earlier build goes live. Its old receipts are void."""
+        with self._changing() as held:
+            entry = held.sending(self._endpoint, build, int(time.time()))
+            entry.replaced = sorted({*entry.replaced, *paths})
+            entry.accepted = [path for path in entry.accepted if path not in paths]
+
     def record_receipts(self, changes: Mapping[str, Pending], unconfirmed: Collection[str]) -> None:
         now = int(time.time())
         with self._changing() as held:
@@ -187,6 +194,7 @@ class State:
         """Apply this machine's receipts to a manifest. It is about to send for `sending`."""
         accepted: dict[str, set[str]] = {}
         unconfirmed: dict[str, set[str]] = {}
+        replaced: dict[str, int] = {}
         responsible_for, builds = {*self.local_builds, *sending}, manifest.builds_in_use
         for build, entry in self._sendings():
             if entry.has_begun:
@@ -194,7 +202,10 @@ class State:
             if build in builds:
                 accepted.setdefault(build, set()).update(entry.accepted)
                 unconfirmed.setdefault(build, set()).update(entry.unconfirmed)
-        return backlog_of(manifest, deploy, Receipts(accepted, unconfirmed, responsible_for))
+            if build == manifest.build.id:
+                replaced |= dict.fromkeys(entry.replaced, entry.time)
+        receipts = Receipts(accepted, unconfirmed, responsible_for, replaced)
+        return backlog_of(manifest, deploy, receipts)
 
     def _sendings(self) -> list[tuple[str, Sending]]:
         """What was sent to a real engine counts for a sandbox too."""

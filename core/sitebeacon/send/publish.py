@@ -40,7 +40,8 @@ class Publication:
         if not left:
             raise SitebeaconError(
                 "The command built no site, so nothing was sent. It must run a build on this "
-                "machine with the plugin of this release enabled, or run `sitebeacon build`."
+                "machine with the plugin of this release enabled, or run `sitebeacon build` or "
+                "`sitebeacon mike`."
             )
         builds = sum(note.is_build for note in left)
         reports = [self._send(note, builds) for note in left]

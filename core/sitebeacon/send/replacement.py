@@ -25,7 +25,7 @@ from sitebeacon.send import notes, plan
 from sitebeacon.send.delivery import declined
 from sitebeacon.send.notes import Note
 from sitebeacon.send.plan import Invocation
-from sitebeacon.send.request import Request, Withdrawn
+from sitebeacon.send.request import Request, Withdrawn, differing_paths
 from sitebeacon.send.submit import Submission
 from sitebeacon.settings import Settings
 
@@ -51,6 +51,8 @@ def note(
     }
     for url in changed or folders[:1]:
         job, (old, new) = Job.start(url, settings, show), changed.get(url, (None, None))
+        if (was := notes.manifest_in(old)) and (now := notes.manifest_in(new)):
+            job.state.record_replacement(now.build.id, set(differing_paths(was, now)))
         if job.notes:
             copy = next((each for each in after if old and after[each] == old), None)
             stored = notes.to_store(settings)
@@ -106,7 +108,7 @@ def _send_difference(job: Job, request: Request, new: Manifest) -> RunReport:
     old = request.replaces.manifest if request.replaces else None
     pending = job.state.backlog(old, Deploy.LIVE).pending if old else {}
     current = structs.replace(new, pending=pending, handovers=())
-    return Submission(job, request, built=current).run()
+    return Submission(_with_live_key(job) or job, request, built=current).run()
 
 
 def _forget(state: State, withdrawn: Manifest) -> None:
@@ -130,16 +132,21 @@ def _look(
     return None if is_done else Failure(f"{site} has not changed yet")
 
 
-def _send_removals(job: Job, request: Request) -> RunReport:
-    """The site's own key file went with it, but one in a folder above it covers the same URLs."""
+def _with_live_key(job: Job) -> Job | None:
+    """The site's own key file may be gone or old, but one above it covers the same URLs."""
     root = urls.origin(job.site) + "/"
     parent = urls.parent_of(job.site)
     for location in dict.fromkeys([job.settings.key_location, parent, root]):
         settings = dataclasses.replace(job.settings, key_location=location)
         key_file = KeyFile.of(job.site, settings)
         if key_file and not isinstance(key_file.verify(TimeBudget(0)), KeyNotLive):
-            covered = dataclasses.replace(job, settings=settings, key_file=key_file)
-            return Submission(covered, request).run()
+            return dataclasses.replace(job, settings=settings, key_file=key_file)
+    return None
+
+
+def _send_removals(job: Job, request: Request) -> RunReport:
+    if covered := _with_live_key(job):
+        return Submission(covered, request).run()
     job.log.warn(
         f"{count(len(request.only), 'URL')} of {job.site} cannot be sent as removed, since the key "
         f"file was deleted with them. To send such removals, remove 'root_files: false'"

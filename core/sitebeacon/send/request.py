@@ -45,7 +45,7 @@ class Request:
         if self.everything:
             changes = dict.fromkeys(manifest.pages, requested) | changes
         if self.replaces:
-            differing = _differing_paths(self.replaces.manifest, manifest)
+            differing = differing_paths(self.replaces.manifest, manifest)
             changes = dict.fromkeys(differing, requested) | changes
         if self.since is not None:
             for path, event in manifest.events():
@@ -79,7 +79,7 @@ def _as_flags(settings: Settings) -> list[str]:
     return words if settings.verify_key else [*words, "--no-verify-key"]
 
 
-def _differing_paths(withdrawn: Manifest, live: Manifest) -> Iterator[str]:
+def differing_paths(withdrawn: Manifest, live: Manifest) -> Iterator[str]:
     for path in sorted(withdrawn.pages.keys() | live.pages.keys()):
         old, new = withdrawn.pages.get(path), live.pages.get(path)
         if not (old and new and (old.digest == new.digest or old.fingerprint == new.fingerprint)):
