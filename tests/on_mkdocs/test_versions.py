@@ -190,6 +190,67 @@ def test_a_site_at_the_root_adopts_mike(docs):
     assert "before it had versions" not in docs.last.log
 
 
+def without_sitebeacon(docs, **options):
+    return docs.prepare(settings={"enabled": False}, **options)
+
+
+def test_a_site_at_the_root_adopts_mike_and_sitebeacon_together(docs):
+    without_sitebeacon(docs).run("mkdocs", "gh-deploy")
+    docs.delete("docs/old.md")
+    docs.prepare(canonical_version="latest").mike("deploy", "1.0", "latest")
+    assert broken(docs) == {"old/": "gone"}
+    assert "versions: a/, b/, old/. Delete them there, with the root's sitemap.xml" in docs.last.log
+    commit_to_branch(docs, dict.fromkeys(["a/index.html", "b/index.html", "old/index.html"]))
+    docs.mike("deploy", "2.0")
+    docs.mike("alias", "-u", "2.0", "latest")
+    assert visit(docs, "a/") == ["a/", "latest/a/"]
+    assert below("latest", docs.crawl()).keys() == {"", "a/", "b/"}
+
+
+def test_the_first_release_with_sitebeacon_names_what_the_alias_loses(docs):
+    without_sitebeacon(docs).mike("deploy", "1.0", "stable")
+    docs.delete("docs/old.md")
+    docs.prepare().publish("deploy", "-u", "2.0", "stable")
+    assert broken(docs) == {"stable/old/": "gone"}
+
+
+def test_dates_and_redirects_outlast_the_deletion_of_their_alias(docs):
+    docs.prepare(canonical_version="latest").publish("deploy", "1.0", "latest")
+    edit_rename_and_delete(docs)
+    docs.publish("deploy", "-u", "2.0", "latest")
+    dates = docs.crawl()
+    docs.publish("delete", "latest")
+    assert "engines will find no sitemap" in docs.last.log
+    docs.publish("deploy", "2.1", "latest")
+    assert docs.crawl() == dates
+    assert visit(docs, "latest/b/") == ["latest/b/", "latest/c/"]
+
+
+def test_a_rollback_sends_with_the_new_key_and_passes_the_check(docs):
+    docs.prepare(canonical_version="latest").publish("deploy", "1.0", "latest")
+    docs.env["INDEXNOW_KEY"] = "1a" * 16
+    docs.append("docs/a.md", "More.\n")
+    docs.publish("deploy", "-u", "2.0", "latest")
+    assert docs.publish("alias", "-u", "1.0", "latest") == {"latest/a/"}
+    assert "0 faults" in docs.cli("check", docs.url, INDEXNOW_KEY=KEY).stdout
+
+
+@pytest.mark.parametrize("kind", [Mike, ZensicalMike])
+def test_a_command_that_changes_nothing_succeeds(make, kind):
+    docs = with_pages(make(kind)).prepare()
+    docs.publish("deploy", "1.0", "stable")
+    assert docs.publish("set-default", "stable") == docs.publish("set-default", "stable") == set()
+
+
+def test_a_sitemap_that_the_owner_adds_to_our_robots_txt_stays(docs):
+    docs.prepare().mike("deploy", "1.0", "stable")
+    line = f"Sitemap: {docs.url}sitemap-extra.xml\n"
+    robots = (docs.host.root / "robots.txt").read_text("utf-8")
+    commit_to_branch(docs, {"robots.txt": robots + line, "sitemap-extra.xml": "<urlset/>"})
+    docs.mike("set-default", "stable")
+    assert line in (docs.host.root / "robots.txt").read_text("utf-8")
+
+
 def test_a_pull_request_is_compared_with_the_default_version(docs):
     docs.prepare().mike("deploy", "1.0", "stable")
     docs.forget()

@@ -149,6 +149,7 @@ def _examine_robots(site: str, sitemap: str, listed: list[str], findings: Findin
     for link in (link for link in robots.sitemaps if link not in usable):
         findings.add("robots-sitemap-unusable", f"{url} has the line Sitemap: {link[:200]}")
     # The sitemap in the folder above leads to the default version's.
-    ours = {sitemap, urls.parent_of(site) + "sitemap.xml"}
-    if ours.isdisjoint(urls.resolve(url, link) for link in usable):
-        findings.add("robots-no-sitemap", f"{url} does not name {sitemap}")
+    above = urls.parent_of(site) + "sitemap.xml"
+    if {sitemap, above}.isdisjoint(urls.resolve(url, link) for link in usable):
+        wanted = above if versions.is_versioned(site) else sitemap
+        findings.add("robots-no-sitemap", f"{url} does not name {wanted}")

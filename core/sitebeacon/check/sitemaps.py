@@ -6,7 +6,7 @@ from sitebeacon import limits, urls
 from sitebeacon._support import clock, http, values
 from sitebeacon._support.clock import TimeBudget
 from sitebeacon.check.findings import Findings
-from sitebeacon.live import fetching
+from sitebeacon.live import fetching, versions
 from sitebeacon.output import navigation
 from sitebeacon.pages.sitemap_reader import NAMESPACE, Location
 
@@ -20,11 +20,16 @@ def examine(site: str, name: str, budget: TimeBudget, findings: Findings) -> lis
         is_missing = isinstance(parts, http.Absent)
         findings.add("sitemap-missing" if is_missing else "sitemap-unreadable", parts.why)
         return []
-    if parts[site + name].namespace == navigation.NAMESPACE and not urls.is_host_root(site):
+    own = parts[site + name]
+    is_elsewhere = not any(location.url.startswith(site) for location in own.locations)
+    is_for_navigation = own.namespace == navigation.NAMESPACE or (
+        own.is_ours and is_elsewhere and versions.is_versioned(site)
+    )
+    if is_for_navigation and not urls.is_host_root(site):
         # This version got its alias after it was built, so only the root's sitemap lists it.
         listed = examine(urls.parent_of(site), name, budget, findings)
         return [url for url in listed if url.startswith(site)]
-    if not parts[site + name].is_ours:
+    if not own.is_ours:
         findings.add("sitemap-foreign", f"{site}{name} was not written by sitebeacon")
     locations: dict[str, Location] = {}
     for url, sitemap in parts.items():

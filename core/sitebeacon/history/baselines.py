@@ -115,7 +115,7 @@ def baselines_of(
             baseline = _without_presumed_changes(baseline)
         baseline = baseline.without(_never_public(earlier, catalogue))
         found.append(_made_by(manifest.method, reader, baseline))
-    if (former := history.former) and not history.has_own_build:
+    if (former := history.predecessor) and not history.has_own_build:
         baseline = Baseline(pages := former.manifest.pages, time=former.manifest.build.time)
         if not former.is_stand_in:
             # Engines know none of the new URLs, and the key may not cover the old ones.

@@ -145,7 +145,7 @@ def _without_stamps(dates: Dates, lacking: Collection[str], written: int, fewest
 def _never_live(site: str, paths: list[str], history: History) -> Collection[str]:
     """Pick those that are known to be new, among pages that no earlier build or sitemap had."""
     live = history.sitemap
-    if not paths or history.builds or history.former or (live and live.is_ours):
+    if not paths or history.builds or history.predecessor or (live and live.is_ours):
         return paths
     if live is None:  # The history is unknown, or the owner keeps builds off the network.
         return ()

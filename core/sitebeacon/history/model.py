@@ -33,6 +33,8 @@ class Former(NamedTuple):
     """Whether this build only tries out changes to it, and will never be live at its own URL."""
     pages_at: str | None = None
     """The URL that serves its pages, where `address` may only redirect to them."""
+    is_only_a_list: bool = False
+    """Whether it was built without sitebeacon, so that nothing but its paths is known."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -49,6 +51,11 @@ class History:
     other_sites: Sequence[Manifest] = ()
     """The manifests for other site URLs that were met on the way. One may be this site's own."""
     former: Former | None = None
+
+    @property
+    def predecessor(self) -> Former | None:
+        """The former build, if it has dates and fingerprints to carry over."""
+        return None if self.former and self.former.is_only_a_list else self.former
 
     @property
     def latest_time(self) -> int:
@@ -82,7 +89,9 @@ class History:
     def published_manifests(self) -> list[Manifest]:
         """Give each manifest whose URLs a visitor may know, the likeliest to be live first."""
         others = (each.manifest for each in self.builds if not each.is_trial)
-        found = filter(None, (self.former and self.former.manifest, self.deployed, *others))
+        found = filter(
+            None, (self.predecessor and self.predecessor.manifest, self.deployed, *others)
+        )
         return list({each.build.id: each for each in found}.values())
 
     @property

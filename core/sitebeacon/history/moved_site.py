@@ -42,7 +42,7 @@ def with_former_address(
 
 
 def following(history: History, former: Former) -> History:
-    if history.has_own_build:
+    if history.has_own_build or former.is_only_a_list:
         return dataclasses.replace(history, former=former if former.is_replaced else None)
     description = f"the manifest of {former.manifest.site}"
     return History(description, history.builds, problem=history.problem, former=former)

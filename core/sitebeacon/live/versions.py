@@ -92,6 +92,11 @@ def has_siblings(site: str) -> bool:
     return any(version[0] == site for version in _versions_in(urls.parent_of(site)))
 
 
+def is_versioned(site: str) -> bool:
+    """Whether a site is the folder of a version or of an alias."""
+    return any(site in version for version in _versions_in(urls.parent_of(site)))
+
+
 def listed_in(root: str, content: bytes) -> list[Version]:
     """Read a versions.json. Other tools write a file of the same name."""
     try:

@@ -258,7 +258,7 @@ def lost_key(settings: Settings, history: History) -> str | None:
 
 def about_first_build(site: Site, settings: Settings, history: History) -> list[str]:
     """Say that nothing was compared, why, and what to do if this is not the site's first build."""
-    if history.description not in (NEW_SITE, ADOPTED) or history.problem or history.former:
+    if history.description not in (NEW_SITE, ADOPTED) or history.problem or history.predecessor:
         return []
     if settings.previous == "local":
         why = f"{settings.state_dir} holds no earlier build"

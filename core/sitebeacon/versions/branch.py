@@ -9,13 +9,16 @@ from urllib.parse import unquote
 
 from sitebeacon import key
 from sitebeacon._support import git
+from sitebeacon.content.facts import UNCOMPARED, Method
 from sitebeacon.errors import SitebeaconError
 from sitebeacon.live import versions
 from sitebeacon.live.versions import Version
 from sitebeacon.manifest import codec
-from sitebeacon.manifest.model import FILE_NAME, Manifest
+from sitebeacon.manifest.model import FILE_NAME, Build, Manifest, Mode, Record
+from sitebeacon.pages import sitemap_reader
 
 _HERE = "."
+_NO_BUILD = Build("0" * 16, sequence=0, time=0, commit=None, delivery=Mode.NEVER, has_key=False)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -60,6 +63,29 @@ class Branch:
             return codec.decode(self.read(self.file_at(url + FILE_NAME)) or b"", url + FILE_NAME)
         except codec.InvalidManifest:
             return None
+
+    def listed_at(self, version: Version) -> Manifest | None:
+        """Give the pages that another tool's sitemap lists in a folder, as a manifest."""
+        try:
+            sitemap = sitemap_reader.parse(
+                self.read(self.file_at(version[0] + "sitemap.xml")) or b""
+            )
+        except sitemap_reader.InvalidSitemap:
+            return None
+        locations = (
+            sitemap.locations if sitemap and not (sitemap.is_ours or sitemap.is_index) else []
+        )
+        paths = (path for url in version for path in sitemap_reader.by_path(url, locations))
+        if not (pages := dict.fromkeys(paths, Record(UNCOMPARED, ""))):
+            return None
+        return Manifest(
+            site=version[0],
+            build=_NO_BUILD,
+            method=Method("html"),
+            pages=pages,
+            removed={},
+            pending={},
+        )
 
     def manifests(self) -> dict[str, bytes]:
         """Give the content of each version's manifest, by each URL at which it is served."""

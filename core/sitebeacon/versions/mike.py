@@ -48,19 +48,20 @@ class Versioned:
         aliases = [url for url in map(self._url_of, command.words[2:]) if url != own]
         named = self.options.get("canonical_version")
         canonical = self._url_of(str(named)) if named else own
-        advice = f"set mike's canonical_version to an alias: {CANONICAL_VERSION_GAIN}"
+        steps = [] if named else ["set mike's canonical_version to an alias"]
         if command.alias_type == "redirect":  # An alias's folder then holds no pages to list.
             site = site._replace(url=own, alias=canonical)
-            advice = f"use symlink or copy as mike's alias_type, and {advice}"
+            steps.insert(0, "use symlink or copy as mike's alias_type")
         elif canonical in (own, *aliases, *(branch.version_at(own) or ())):
             site = site._replace(url=canonical)
         else:
             site = site._replace(url=canonical, published_at=own)
+        advice = f"{', and '.join(steps)}: {CANONICAL_VERSION_GAIN}"
         return site, invocation._replace(
             deployed_by="mike",
             is_other_version=site.published_at is not None,
             former=self._former(branch, site, aliases),
-            advice=advice if aliases and site.url == own else None,
+            advice=advice if steps and aliases and site.url == own else None,
         )
 
     def _former(self, branch: Branch, site: Site, aliases: list[str]) -> Former | None:
@@ -69,10 +70,15 @@ class Versioned:
         others = [(version, version[0]) for version in branch.versions[:1]]
         for version, address in (*taken, *others):
             if manifest := branch.manifest_at(version[0]):
-                former = Former(manifest, address, address in aliases, pages_at=version[0])
-                return None if manifest.site == site.url else former
-        unversioned = None if branch.versions else self._unversioned(branch)
-        return Former(unversioned, self.root) if unversioned else None
+                # For the same URL, the live manifest comes first, and this one only stands in.
+                is_replaced = address in aliases and manifest.site != site.url
+                return Former(manifest, address, is_replaced, pages_at=version[0])
+        if not branch.versions and (unversioned := self._unversioned(branch)):
+            return Former(unversioned, self.root)
+        for version, address in taken if branch.versions else [([self.root], self.root)]:
+            if listed := branch.listed_at(version):
+                return Former(listed, address, is_only_a_list=True)
+        return None
 
     def _unversioned(self, *branches: Branch) -> Manifest | None:
         """Give the manifest of a site that was at the root, before it had versions."""
@@ -83,7 +89,7 @@ class Versioned:
 
     def watch(self, settings: Settings, show: Show) -> None:
         """In mike's own process, add the root's files to its commit, before it pushes that."""
-        from mike.git_utils import Commit
+        from mike.git_utils import Commit, GitEmptyCommit
 
         os.environ[_ARGUMENTS] = json.dumps(sys.argv[1:])
         finish = getattr(Commit.finish, "__wrapped__", Commit.finish)
@@ -92,7 +98,11 @@ class Versioned:
         def finish_and_amend(commit: Commit) -> None:
             command, log = self._command, Log(settings.key, show)
             before = Branch.at(command.branch, command.deploy_prefix, self.root)
-            finish(commit)
+            try:
+                finish(commit)
+            except GitEmptyCommit:  # mike counts this as a success.
+                replacement.note({}, {}, settings, show, url_if_none=self.root)
+                raise
             try:
                 self._after_commit(before, settings, show, log)
             except (SitebeaconError, OSError) as error:  # mike's own work is done, and stands.
@@ -118,7 +128,10 @@ class Versioned:
             replacement.note(*manifests, settings, show, url_if_none=self.root)
             _warn_of_moved_aliases(before, after, settings, log)
         if settings.root_files:
-            changes = root_files(after, self._unversioned(after, before), settings, log)
+            unversioned = self._unversioned(after, before)
+            if not (unversioned or before.versions):
+                unversioned = before.listed_at([self.root])
+            changes = root_files(after, unversioned, settings, log)
             if not settings.key_location:
                 changes |= key_files(before, after, key, is_newest=is_newest)
             if changes:

@@ -27,7 +27,7 @@ Files = dict[str, bytes | None]
 
 def root_files(branch: Branch, unversioned: Manifest | None, settings: Settings, log: Log) -> Files:
     """Give the changes to make. `unversioned` is the manifest of a site that was at the root."""
-    sitemaps, named = _sitemaps(branch, settings)
+    sitemaps, named = _sitemaps(branch, settings, log)
     wanted = sitemaps | _navigation(branch)
     if settings.robots_txt:
         wanted |= _robots_txt(branch, named, log)
@@ -61,7 +61,7 @@ def key_files(before: Branch, after: Branch, key: str | None, *, is_newest: bool
     return stale | {file: content for file, content in wanted.items() if file not in after.files}
 
 
-def _sitemaps(branch: Branch, settings: Settings) -> tuple[Files, str | None]:
+def _sitemaps(branch: Branch, settings: Settings, log: Log) -> tuple[Files, str | None]:
     """Give the root's sitemap, and the URL of the one that robots.txt should name."""
     own = branch.file_at("sitemap")
     earlier = (f for f in branch.files if f.startswith(own) and "/" not in f.removeprefix(own))
@@ -69,26 +69,31 @@ def _sitemaps(branch: Branch, settings: Settings) -> tuple[Files, str | None]:
     version = branch.versions[0] if branch.versions else None
     manifest = version and branch.manifest_at(version[0])
     if version and manifest and manifest.site not in version:  # Its canonical links lead elsewhere.
-        version = branch.version_at(manifest.site)
+        if not (version := branch.version_at(manifest.site)):
+            log.warn(
+                f"engines will find no sitemap, since no version is at {manifest.site}, which "
+                "canonical_version names. Give one that alias, or correct the option"
+            )
         manifest = version and branch.manifest_at(version[0])
     if not version:
         return found, None
     site = manifest.site if manifest else version[0]
     theirs = site + (settings.sitemap_file if manifest else "sitemap.xml")
-    if not _may_write(branch, f"{own}.xml"):
-        return found, theirs
+    name = "sitemap.xml" if _may_write(branch, f"{own}.xml") else "sitemap-default.xml"
     is_for_engines = _loc(site) in (branch.read(branch.file_at(version[0] + "sitemap.xml")) or b"")
     if manifest and (not is_for_engines or len(manifest.pages) > limits.SITEMAP_URLS):
         # The version's own sitemap is only for navigation, or is an index, which cannot be nested.
         pages = manifest.pages.items()
         entries = (SitemapEntry(site + p, page.lastmod, images=page.images) for p, page in pages)
         with tempfile.TemporaryDirectory() as folder:
-            sitemap.write(Path(folder), "sitemap.xml", branch.root, entries)
+            sitemap.write(Path(folder), name, branch.root, entries)
             written = {branch.file_at(f.name): f.read_bytes() for f in Path(folder).iterdir()}
         found |= {file: content for file, content in written.items() if _may_write(branch, file)}
-    else:
+    elif name == "sitemap.xml":
         found[f"{own}.xml"] = sitemap.index_of(theirs)
-    return found, f"{branch.root}sitemap.xml"
+    else:
+        return found, theirs
+    return found, branch.root + name
 
 
 def _navigation(branch: Branch) -> Files:
@@ -122,7 +127,12 @@ def _robots_txt(branch: Branch, sitemap_url: str | None, log: Log) -> Files:
         return {}
     folders = (branch.root, *itertools.chain(*branch.versions))
     starts = tuple(f"Sitemap: {folder}sitemap" for folder in folders)
-    lines = [line for line in text.splitlines() if not line.startswith(starts)]
+    at_root = (f.removeprefix(branch.file_at("")) for f in branch.files)
+    names = (name for name in at_root if name.startswith("sitemap") and "/" not in name)
+    owners = {
+        f"Sitemap: {branch.root}{n}" for n in names if not _may_write(branch, branch.file_at(n))
+    }
+    lines = [line for line in text.splitlines() if line in owners or not line.startswith(starts)]
     lines += [f"Sitemap: {sitemap_url}"] if sitemap_url else []
     return {file: "".join(f"{line}\n" for line in lines).encode()}
 
@@ -161,9 +171,10 @@ def _former_pages(branch: Branch, former: Manifest, settings: Settings, log: Log
             found[file] = stub_page(branch.root + path, folder + target)
             redirects[path] = Redirect(folder.removeprefix(branch.root) + target, True, True)
     if stale:
+        also = ", with the root's sitemap.xml" if branch.listed_at([branch.root]) else ""
         log.warn(
             f"the branch still has pages from before it had versions: {examples(stale)}. Delete "
-            f"them there, and they will redirect to {folder}"
+            f"them there{also}, and they will redirect to {folder}"
         )
     emptied = replace(former, pages={}, removed={}, pending={}, broken={})
     return found | {
