@@ -166,7 +166,7 @@ def _with_former(
 ) -> History:
     """Add the build that this one follows at another address, if there is one."""
     if invocation.former:
-        return moved_site.following(history, invocation.former)
+        return moved_site.with_release(history, invocation.former, job.site)
     if live.default_version:
         address, manifest = live.default_version
         former = Former(manifest, address, is_stand_in=plan.mode is Mode.NEVER)

@@ -226,6 +226,19 @@ def test_dates_and_redirects_outlast_the_deletion_of_their_alias(docs):
     assert visit(docs, "latest/b/") == ["latest/b/", "latest/c/"]
 
 
+def test_a_release_during_an_outage_keeps_redirects_and_sends_its_removal(docs):
+    docs.pages("z").prepare(canonical_version="latest").publish("deploy", "1.0", "latest")
+    edit_rename_and_delete(docs)
+    docs.publish("deploy", "-u", "1.1", "latest")
+    docs.delete("docs/z.md")
+    docs.forget()
+    docs.host.replies["/latest/sitebeacon.json"] = Reply(503)
+    docs.mike("deploy", "-u", "2.0", "latest", SITEBEACON_MAX_WAIT="1")
+    del docs.host.replies["/latest/sitebeacon.json"]
+    assert visit(docs, "latest/b/") == ["latest/b/", "latest/c/"]
+    assert "latest/z/" in docs.publish("deploy", "2.0")
+
+
 def test_a_rollback_sends_with_the_new_key_and_passes_the_check(docs):
     docs.prepare(canonical_version="latest").publish("deploy", "1.0", "latest")
     docs.env["INDEXNOW_KEY"] = "1a" * 16

@@ -7,7 +7,8 @@ from sitebeacon import urls
 from sitebeacon.catalogue.model import Catalogue
 from sitebeacon.content.facts import part_of
 from sitebeacon.history.earlier import other_sites_in
-from sitebeacon.history.model import Former, History
+from sitebeacon.history.model import EarlierBuild, Former, History
+from sitebeacon.history.pending import Deploy
 from sitebeacon.history.state import State
 from sitebeacon.log import Log
 from sitebeacon.manifest.model import Manifest
@@ -46,6 +47,15 @@ def following(history: History, former: Former) -> History:
         return dataclasses.replace(history, former=former if former.is_replaced else None)
     description = f"the manifest of {former.manifest.site}"
     return History(description, history.builds, problem=history.problem, former=former)
+
+
+def with_release(history: History, former: Former, site: str) -> History:
+    """Add the version on mike's branch that this build follows."""
+    if history.problem and not history.has_own_build and former.manifest.site == site:
+        # It is what the live site would have served, if that could be read.
+        builds = [*history.builds, EarlierBuild(former.manifest, Deploy.UNKNOWN)]
+        return dataclasses.replace(history, builds=builds)
+    return following(history, former)
 
 
 def _is_same_site(manifest: Manifest, catalogue: Catalogue) -> bool:
