@@ -52,7 +52,7 @@ class Collector:
         # An overridden main.html can single out the home page without the page knowing.
         has_hero = page.is_homepage and bool(config.theme.custom_dir)
         # A page with no heading of its own is shown under its label in the menu.
-        label = {} if "<h1" in (page.content or "") else {"title": page.title}
+        label = None if "<h1" in (page.content or "") else vars(page).get("title")
         self._pages[page.file.dest_uri] = Page(
             file=page.file.dest_uri,
             url=page.file.url,
@@ -61,7 +61,7 @@ class Collector:
             own_template=page.meta.get("template") not in _STOCK_TEMPLATES or has_hero,
             entries=[Entry(url=post.file.url, title=str(post.title)) for post in posts],
             source=_source(page.file),
-            metadata={**label, **page.meta},
+            metadata={"title": label, **page.meta} if label else page.meta,
             resolve_link=functools.partial(self._url_beside, self._files, page.file),
             translation=_translation(page.file, config),
         )

@@ -123,6 +123,18 @@ def test_a_folders_index_moves_with_its_pages_although_its_title_changes(site):
     assert removals(site)["posts/"] == "redirected -> blog/"
 
 
+def test_a_folders_index_that_moved_elsewhere_does_not_follow_the_folder(site):
+    for number in range(3):
+        page(site, f"guide/p{number}.html", f"P{number}", prose(number))
+    page(site, "guide/index.html", "Getting started", prose(7))
+    site.establish()
+    move(site, "guide", "reference")
+    page(site, "reference/index.html", "Reference", prose(8))
+    page(site, "start.html", "Getting started", f"{prose(7)} Enjoy.")
+    site.publish()
+    assert removals(site)["guide/"] == "redirected -> start.html"
+
+
 def test_a_few_sentences_of_chinese_are_no_placeholder(site):
     text = "请先下载安装包。解压之后运行安装程序。按照屏幕上的提示完成设置。"
     text += "如果遇到问题请查看日志文件。最后重新启动{}机器。"

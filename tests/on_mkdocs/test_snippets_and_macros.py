@@ -1,6 +1,7 @@
 """A page can change while its own source does not."""
 
 from tests.support.projects import MkDocs
+from tests.support.removals import removals
 
 NAMES = ("index", "anchors", "buoys", "charts", "depths")
 
@@ -24,6 +25,14 @@ def test_a_label_in_the_menu_counts_where_it_is_the_pages_only_heading(docs):
     docs.establish()
     label("Plans and billing")
     assert docs.publish() == {"a/"}
+
+
+def test_a_title_from_the_files_name_does_not_hide_a_move(docs):
+    docs.write("docs/prices.md", "Ten euros a month.\n")
+    docs.establish()
+    (docs.root / "docs/prices.md").rename(docs.root / "docs/pricing.md")
+    docs.publish()
+    assert removals(docs) == {"prices/": "redirected -> pricing/"}
 
 
 def test_a_date_that_ends_every_body_sends_only_the_edited_page(make):

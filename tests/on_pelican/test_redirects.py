@@ -25,23 +25,35 @@ def test_a_post_whose_title_is_corrected_is_known_by_its_file(blog, body):
 
 
 def test_a_file_that_now_holds_another_post_is_no_move(blog):
-    blog.post("latest", prose(1), slug="rye")
+    def write(*posts):
+        for file, (title, body) in enumerate(posts):
+            blog.post(f"p{file}", body, title=title, slug=None)
+
+    write(("Rye", prose(1)), ("Ubuntu", f"On Ubuntu: {prose(3)}"), ("Lake", "![](/lake.jpg)"))
     blog.establish()
-    blog.post("latest", prose(2), slug="spelt")
+    write(("Spelt", prose(2)), ("Debian", f"On Debian: {prose(3)}"), ("Cat", "![](/cat.jpg)"))
     blog.publish()
-    assert removals(blog) == {"rye.html": "gone"}
+    assert removals(blog) == dict.fromkeys(["rye.html", "ubuntu.html", "lake.html"], "gone")
 
 
-def test_a_renamed_category_is_known_by_its_entries(blog):
-    def file_under(category):
+@pytest.mark.parametrize(
+    ("old", "new", "verdict"),
+    [
+        ("category", "category", "redirected -> category/cook.html"),
+        ("category", "tags", "gone"),
+        ("author", "author", "gone"),
+    ],
+)
+def test_a_renamed_category_is_known_by_its_entries(blog, old, new, verdict):
+    def file_under(**label):
         for day, name in enumerate(("rye", "spelt"), 1):
-            blog.post(name, category=category, date=f"2026-04-0{day}")
+            blog.post(name, date=f"2026-04-0{day}", **label)
 
-    file_under("food")
+    file_under(**{old: "baker"})
     blog.establish()
-    file_under("baking")
+    file_under(**{new: "cook"})
     blog.publish()
-    assert removals(blog) == {"category/food.html": "redirected -> category/baking.html"}
+    assert removals(blog) == {f"{old}/baker.html": verdict}
 
 
 def test_in_a_folder_that_is_not_cleaned_the_old_slug_redirects_and_stale_pages_are_named(blog):

@@ -13,17 +13,20 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
+from rapidfuzz.distance import OSA
+
 from sitebeacon import urls
 from sitebeacon.content.facts import Content, part_of
 from sitebeacon.manifest.model import Record
 from sitebeacon.redirects.moves import Arrival, is_another_listing, is_long, name_of
 
-# Two texts must share this much, by how many of the title, the name and git's history agree.
+# Two texts must share this much, by how many of the title, the name and the source agree.
 _NEEDED = (0.75, 0.55, 0.35, 0.25)
 _RIVAL = 0.5
 _CANDIDATES = 5
 _RELATIVES = 8
 _SKETCH = 64
+_SHORTEST_TYPO = 5
 _LONGEST_TEXT = 100_000
 # Chinese, Japanese and Thai have no spaces, so each of their characters counts as a word.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|[^\W\u0e00-\u0e7f\u3040-\u9fff]+")
@@ -93,7 +96,7 @@ class LikenessFinder:
 
     def find(self, removed: Iterable[tuple[str, Content]]) -> tuple[dict[str, str], dict[str, str]]:
         """Give the new path of each of these live pages that moved, and of each that may have."""
-        certain, best, closest = {}, {}, {}
+        best, closest = {}, {}
         claims: dict[str, dict[str, Match]] = defaultdict(dict)
         for old, content in removed:
             text = Text.of(content)
@@ -103,14 +106,12 @@ class LikenessFinder:
             new = max(matches, key=matches.__getitem__, default=None)
             if new is not None and matches[new].likeness >= _NEEDED[-1]:
                 closest[old] = new
-            if (same := self.same_source.get(old)) and matches[same].likeness >= _NEEDED[-1]:
-                certain[old] = same
-            elif new is not None and self._is_convincing(old, text, new):
+            if new is not None and self._is_convincing(old, text, new):
                 matches |= {p: text.match(self._built(p)) for p in self._relatives_of(old, new)}
                 if _stands_out(new, matches):
                     best[old] = new
         sole = {old: new for old, new in best.items() if _stands_out(old, claims[new])}
-        return sole | certain, closest
+        return sole, closest
 
     def _candidates(self, old: str, text: Text) -> list[str]:
         votes = Counter(new for run in text.sketch for new in self._by_run.get(run, ()))
@@ -119,14 +120,17 @@ class LikenessFinder:
 
     def _is_convincing(self, old: str, text: Text, new: str) -> bool:
         later, arrival = self._built(new), self.added[new]
-        if is_another_listing(old, new, arrival) or text.loses(text.title_words, later):
+        is_same_file = self.same_source.get(old) == new
+        typos = _misspelt(text.title_words, later.title_words) if is_same_file else set()
+        if is_another_listing(old, new, arrival) or text.loses(text.title_words - typos, later):
             return False
         likeness, has_title = text.match(later)
-        signs = has_title + (name_of(old) == name_of(new)) + (self.renames.get(old) == new)
+        has_source = is_same_file or self.renames.get(old) == new
+        signs = has_title + (name_of(old) == name_of(new)) + has_source
         if likeness < _NEEDED[signs] or not (text.is_long or signs >= 2):
             return False
         # A post that gets another date loses the old one from both its path and its text.
-        dropped = _words_of_path(old) - _words_of_path(new)
+        dropped = _words_of_path(old) - _words_of_path(new) - typos
         return not text.loses(
             frozenset(w for w in dropped if not (has_title and w.isdigit())), later
         )
@@ -157,6 +161,12 @@ def _stands_out(path: str, matches: Mapping[str, Match]) -> bool:
         for other, rival in matches.items()
         if other != path
     )
+
+
+def _misspelt(words: Iterable[str], corrected: Collection[str]) -> set[str]:
+    """Give the words that are one slip away from a corrected one. A number is no slip."""
+    long = (word for word in words if word.isalpha() and len(word) >= _SHORTEST_TYPO)
+    return {word for word in long if any(OSA.distance(word, other) == 1 for other in corrected)}
 
 
 def _index(pairs: Iterable[tuple[K, str]]) -> dict[K, list[str]]:

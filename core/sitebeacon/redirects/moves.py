@@ -7,7 +7,7 @@ import dataclasses
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from sitebeacon import urls
@@ -47,6 +47,20 @@ def is_long(text: str) -> bool:
 
 def is_another_listing(old: str, new: str, arrival: Arrival) -> bool:
     return name_of(old) != name_of(new) and (arrival.is_listing or bool(_LISTING.search(new)))
+
+
+def moved_folders(pairs: Mapping[str, str], removed: Iterable[str]) -> dict[str, Shift]:
+    """Give each folder of which most pages went to one place, by its old path."""
+    totals = Counter(folder for path in removed for folder in urls.folders_of(path))
+    return {
+        shift.old: shift
+        for shift, paths in by_shift(pairs).items()
+        if len(paths) > 1 and 2 * len(paths) > totals[shift.old]
+    }
+
+
+def _body(fingerprint: str) -> Hashable:
+    return part_of(fingerprint, "text"), part_of(fingerprint, "media")
 
 
 def _text(fingerprint: str) -> Hashable:
@@ -98,20 +112,14 @@ class MoveFinder:
     def _paired_by_path(self, pairs: Mapping[str, str]) -> Iterator[tuple[str, str]]:
         """Pages that look alike are told apart by name, once most of their folder has moved."""
         distinct = {old: new for old, new in pairs.items() if self._has_same_words(old, new)}
-        totals = Counter(folder for path in self.removed for folder in urls.folders_of(path))
-        shifts = {
-            shift.old: shift
-            for shift, paths in by_shift(distinct).items()
-            if len(paths) > 1 and 2 * len(paths) > totals[shift.old]
-        }
+        shifts = moved_folders(distinct, self.removed)
         respelled = {urls.identity(path): path for path in self.added}
         for old, page in self.removed.items():
             moved = (shifts[each].apply(old) for each in urls.folders_of(old) if each in shifts)
-            is_index = old.removesuffix("index.html") in shifts  # Its title is the folder's name.
             new, renamed = next(moved, old), self.same_source.get(old)
-            if renamed and _text(self.added[renamed].fingerprint) == _text(page.fingerprint):
+            if renamed and _body(self.added[renamed].fingerprint) == _body(page.fingerprint):
                 yield old, renamed
-            elif new in self.added and (is_index or self._has_same_words(old, new)):
+            elif new in self.added and self._has_same_words(old, new):
                 yield old, new
             elif urls.identity(old) in respelled:  # To a visitor, a.html and a/ are one page.
                 yield old, respelled[urls.identity(old)]
@@ -139,7 +147,9 @@ class MoveFinder:
         key = _title_and_text if self._has_same_words(old, new) else _text
         is_unique = copies[key(self.removed[old].fingerprint)] == 1
         if is_another_listing(old, new, self.added[new]):
-            return is_unique and self.added[new].entries > 1
+            # A tag does not become a category, and posts may pass to another author.
+            was, now = (urls.identity(path).rpartition("/")[0] for path in (old, new))
+            return is_unique and self.added[new].entries > 1 and was == now and "author" not in now
         if is_long(content.text):
             return is_same or is_unique
         is_blank = not (content.text.strip() or content.media)

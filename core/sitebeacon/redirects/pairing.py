@@ -13,7 +13,7 @@ from sitebeacon.manifest.model import Manifest
 from sitebeacon.pages.model import BuiltPage, Kind
 from sitebeacon.redirects import renames
 from sitebeacon.redirects.likeness import LikenessFinder
-from sitebeacon.redirects.moves import Arrival, Move, MoveFinder
+from sitebeacon.redirects.moves import Arrival, Move, MoveFinder, moved_folders
 
 
 class Pairs(NamedTuple):
@@ -75,6 +75,13 @@ class Pairing:
         )
         edited, closest = finder.find(live_copies())
         moves |= {old: Move(new, False) for old, new in edited.items()}
+        pairs |= edited
+        free = added.keys() - pairs.values()
+        # A folder's index is named after it, so it follows unless it resembles another page.
+        for folder, shift in moved_folders(pairs, removed).items():
+            for old in {folder, f"{folder}index.html"} & removed.keys() - moves.keys() - unread:
+                if (new := shift.apply(old)) in free and closest.get(old, new) == new:
+                    moves[old] = Move(new, False)
         return Pairs(moves, unread, closest)
 
     def _read_built(self, path: str) -> Content | None:
