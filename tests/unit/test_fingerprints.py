@@ -297,6 +297,7 @@ EDITS = {
     "an embed": ('<iframe src="/a"></iframe>', '<iframe src="/b"></iframe>', "media"),
 }
 NOISE_IN_A_THEME = {
+    "banner": '<div>Version N is out. <a href="/n/">Read</a></div><header>Site</header><main>BODY</main>',
     "menu inside main": '<main><nav class="md-nav"><a href="/N">N</a></nav><article>BODY</article></main>',
     "git date inside article": '<article>BODY<aside class="md-source-file">N days ago</aside></article>',
     "edit button": '<article><a class="md-content__button" href="/edit/N">Edit</a>BODY</article>',

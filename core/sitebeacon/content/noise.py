@@ -225,7 +225,8 @@ def _is_feature(box: Element, site: str) -> bool:
         return False
     if not (controls := list(box.iter("a", "button"))):
         return True
-    is_frame = is_header_or_footer(box) or holds(box, "header", "footer")
+    is_above_header = next(box.itersiblings("header"), None) is not None
+    is_frame = is_above_header or is_header_or_footer(box) or holds(box, "header", "footer")
     return not is_frame and bool(2 * sum(map(length_of, controls)) < length_of(box))
 
 
