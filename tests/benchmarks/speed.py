@@ -43,15 +43,18 @@ def project(kind, **options):
         yield made
 
 
-def resident_megabytes(pid):
+def resident_megabytes(pid, parent_command=None):
     """Of a process and its children together."""
     try:
+        command = Path(f"/proc/{pid}/cmdline").read_bytes()
         pages = int(Path(f"/proc/{pid}/statm").read_bytes().split()[1])
         children = Path(f"/proc/{pid}/task/{pid}/children").read_bytes().split()
     except (OSError, IndexError):
         return 0
+    if command == parent_command:  # Until it calls exec, a child reports its parent's memory.
+        return 0
     return pages * os.sysconf("SC_PAGE_SIZE") / 1e6 + sum(
-        resident_megabytes(int(c)) for c in children
+        resident_megabytes(int(child), command) for child in children
     )
 
 
